@@ -1,0 +1,10 @@
+"""Names for the array types used throughout."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+# Left, right, bottom, top.
+View = tuple[float, float, float, float]

@@ -1,0 +1,1 @@
+"""Where the points come from: generators, files and drawing."""

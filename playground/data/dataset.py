@@ -1,0 +1,33 @@
+"""Labelled points, in the data's own units."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from playground.arrays import Array, Mask
+
+MAX_ROWS = 100_000
+# Squares and products of features must stay far from overflow.
+MAX_MAGNITUDE = 1e15
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`x` is (rows, 1 or 2) and `y` holds ±1. `classes` names the negative class, then the positive."""
+
+    x: Array
+    y: Array
+    features: tuple[str, ...] = ("x₁", "x₂")
+    classes: tuple[str, str] = ("−1", "+1")
+    notes: tuple[str, ...] = ()
+    # Set where the data brings its own split, as drawn points do.
+    held_out: Mask | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """A cache key that only someone who holds the same data can produce."""
+        content = hashlib.sha256(repr((self.features, self.classes, self.notes)).encode())
+        for array in (self.x, self.y, self.held_out):
+            if array is not None:
+                content.update(array.tobytes())
+        return content.hexdigest()

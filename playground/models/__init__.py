@@ -1,0 +1,1 @@
+"""Feature maps, kernels and the classifiers built on them."""

@@ -1,0 +1,1 @@
+"""Schedules, methods, the descent loop and its verdicts, for any objective."""
