@@ -1,0 +1,110 @@
+"""A typed formula as a surface."""
+
+import math
+
+import numpy as np
+
+from playground.arrays import Array, View
+from playground.errors import InputError, quoted
+from playground.surfaces.algebra import simplify
+from playground.surfaces.calculus import derivative
+from playground.surfaces.expression import Node, X, Y, walk
+from playground.surfaces.latex import to_latex
+from playground.surfaces.parser import parse
+from playground.surfaces.program import FormulaObjective, Program
+from playground.surfaces.source import to_source
+from playground.surfaces.surface import Surface, extent, lattice, place
+
+DEFAULT_VIEW: View = (-3.0, 3.0, -3.0, 3.0)
+MOST_OPERATIONS = 2000
+LONGEST_LATEX = 2000
+SECONDS_PER_CALL = 6e-6
+SECONDS_PER_OPERATION = 6e-7
+# Squares of anything larger overflow.
+LARGEST_USABLE = 1e150
+
+
+def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
+    tree = parse(formula)
+    simple = simplify(tree)
+    gradient = dx, dy = derivative(simple, X), derivative(simple, Y)
+    mixed = derivative(dx, Y)
+    hessian = derivative(dx, X), mixed, mixed, derivative(dy, Y)
+    objective = FormulaObjective(Program([tree]), Program([tree, *gradient]), Program([tree, *hessian]))
+    if len(objective.second.steps) > MOST_OPERATIONS:
+        raise InputError("The formula's derivatives are too long to compute quickly. Try a simpler one.")
+
+    points = _usable_points(objective, view)
+    start = _start(objective, points, view)
+    curvatures = np.linalg.eigvalsh(objective.hessian(points))
+    return Surface(
+        name="custom",
+        title=f"Your formula: {quoted(formula)[1:-1]}",
+        objective=objective,
+        view=view,
+        start=(float(start[0]), float(start[1])),
+        eta=_step_size(objective, start, points, curvatures, view),
+        convex=_convexity(tree, hessian, curvatures),
+        latex=to_latex(tree),
+        gradient_latex=(_typeset(dx), _typeset(dy)),
+        source=to_source(tree, gradient, hessian),
+        cost=SECONDS_PER_CALL + SECONDS_PER_OPERATION * len(objective.first.steps),
+    )
+
+
+def _typeset(tree: Node) -> str:
+    text = to_latex(tree)
+    return text if len(text) <= LONGEST_LATEX else r"\text{too long to show}"
+
+
+def _is_usable(objective: FormulaObjective, points: Array) -> Array:
+    return (np.abs(np.vstack([objective.first(points), objective.second(points)])) < LARGEST_USABLE).all(0)
+
+
+def _usable_points(objective: FormulaObjective, view: View) -> Array:
+    # The finer lattice finds a domain that is only a speck in the view.
+    for side in (24, 128):
+        points = lattice(view, side)
+        defined = points[np.isfinite(objective.value(points))]
+        if len(usable := defined[_is_usable(objective, defined)]):
+            return usable
+    if len(defined):
+        raise InputError("The formula or its slope is too large or undefined everywhere in the view.")
+    raise InputError("The formula is defined nowhere in the view. Change the formula or the view's range.")
+
+
+def _start(objective: FormulaObjective, points: Array, view: View) -> Array:
+    """The usable point nearest to a spot off the axes and diagonals, in round numbers if possible."""
+    wanted = place(view, np.array([0.85, 0.73]))
+    nearest = points[np.argmin(np.abs((points - wanted) / extent(view)).sum(axis=1))]
+    rounded = np.round(nearest, 1 - math.floor(math.log10(extent(view).min() / 2)))
+    return rounded if _is_usable(objective, rounded[None])[0] else nearest
+
+
+def _step_size(
+    objective: FormulaObjective, start: Array, points: Array, curvatures: Array, view: View
+) -> float:
+    """A step that is stable on most of the ground below the start, and short enough to watch."""
+    value, gradient = objective.value_and_gradient(start[None])
+    values = objective.value(points)
+    lower = values <= max(value[0], values.min())
+    sharpness = np.quantile(np.abs(curvatures[lower]).max(axis=1), 0.9)
+    inverse = max(2 * sharpness, 20 * float(np.hypot(*gradient[0])) / extent(view).max())
+    return float(f"{1 / np.clip(inverse, 1e-9, 1e9):.1g}") if inverse else 0.1
+
+
+def _convexity(tree: Node, hessian: tuple[Node, ...], curvatures: Array) -> bool | None:
+    """Samples can refute convexity. Only for a quadratic do they prove it."""
+    lowest, highest = curvatures.T
+    # The floor allows for rounding in a Hessian whose terms cancel.
+    if (lowest < -1e-6 * np.abs(highest) - 1e-9).any():
+        return False
+    polynomial = all(
+        part.constant is not None
+        or part.op in ("x", "y", "+", "*")
+        or (part.op == "^" and part.args[1].exact in (0, 1, 2))
+        for part in walk([tree])
+    )
+    if polynomial and all(entry.constant is not None for entry in hessian):
+        return bool(lowest[0] >= -1e-14 * abs(highest[0]))
+    return None
