@@ -49,8 +49,8 @@ def find_violation(surface: Surface) -> tuple[Array, Array] | None:
         values = values_at(surface.objective, a + t[..., None] * (b - a))
         bulge = (values - (1 - t) * values[0] - t * values[-1]).max(axis=0)
         share = bulge / np.ptp(values, axis=0)
-        visible = np.flatnonzero((share > VISIBLE_SHARE) & (lengths > SHORTEST_SEGMENT))
-        visible = visible[bulge[visible] > 100 * rounding(surface.objective, a[visible])]
+        real = bulge > 100 * rounding(surface.objective, a)
+        visible = np.flatnonzero(real & (share > VISIBLE_SHARE) & (lengths > SHORTEST_SEGMENT))
     # A long segment is easier to see on the contour, and to drag.
     for pair in visible[np.argsort(-(share * np.sqrt(lengths))[visible])][:FINALISTS]:
         found = chord(surface.objective, a[pair], b[pair])

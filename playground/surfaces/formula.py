@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from playground.arrays import Array, View
+from playground.arrays import Array, Mask, View
 from playground.errors import InputError, quoted
 from playground.surfaces.algebra import simplify
 from playground.surfaces.calculus import derivative
@@ -36,7 +36,7 @@ def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
 
     points = _usable_points(objective, view)
     start = _start(objective, points, view)
-    curvatures = np.linalg.eigvalsh(objective.hessian(points))
+    curvatures = np.linalg.eigvalsh(objective.hessian(points)).astype(float)
     return Surface(
         name="custom",
         title=f"Your formula: {quoted(formula)[1:-1]}",
@@ -57,8 +57,8 @@ def _typeset(tree: Node) -> str:
     return text if len(text) <= LONGEST_LATEX else r"\text{too long to show}"
 
 
-def _is_usable(objective: FormulaObjective, points: Array) -> Array:
-    return (np.abs(np.vstack([objective.first(points), objective.second(points)])) < LARGEST_USABLE).all(0)
+def _is_usable(objective: FormulaObjective, points: Array) -> Mask:
+    return np.abs(np.vstack([objective.first(points), objective.second(points)])).max(axis=0) < LARGEST_USABLE
 
 
 def _usable_points(objective: FormulaObjective, view: View) -> Array:

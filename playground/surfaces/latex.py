@@ -19,10 +19,6 @@ def to_latex(tree: Node) -> str:
     return text.strip()
 
 
-def _bracketed(tree: Node) -> str:
-    return rf"\left({to_latex(tree)}\right)"
-
-
 def _product(factors: list[Node], alone: bool) -> str:
     if alone and len(factors) == 1:
         return to_latex(factors[0])
@@ -31,14 +27,14 @@ def _product(factors: list[Node], alone: bool) -> str:
 
 
 def _factor(tree: Node) -> str:
+    if tree.op in ("+", "*") or (tree.exact or 0) < 0:
+        return rf"\left({to_latex(tree)}\right)"
     if tree.exact is not None:
         digits, _, exponent = f"{tree.constant:.12g}".partition("e")
         return rf"{digits} \cdot 10^{{{int(exponent)}}}".removeprefix(r"1 \cdot ") if exponent else digits
     match tree.op:
         case "x" | "y" | "e" | "pi":
             return SYMBOLS[tree.op]
-        case "+":
-            return _bracketed(tree)
         case "^":
             return _power(*tree.args)
         case "sqrt":

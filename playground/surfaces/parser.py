@@ -104,7 +104,8 @@ class _Parser:
             exponent = self.signed()
             # x^2y is a monomial, but e^2x and 2^xy may be meant either way.
             monomial = base.constant is None and exponent.exact is not None
-            if self.next.kind == "name" and not (self.next.after_space or bracketed or monomial):
+            runs_on = self.next.kind == "name" or (self.next.text == "(" and exponent.exact is not None)
+            if runs_on and not (self.next.after_space or bracketed or monomial):
                 raise _ambiguous("e^2x", "e^(2x)", "e^2*x")
         else:
             return base

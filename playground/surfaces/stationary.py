@@ -104,7 +104,7 @@ def _newton(objective: Objective, starts: Array, span: Array) -> tuple[Array, Ma
         active = active[near & (np.hypot(*steps.T) > SETTLED)]
         if not len(active):
             break
-    # Round numbers are usually the exact answer, which a degenerate point is only approached slowly towards.
+    # A degenerate point is approached slowly, and the round number beside the end is often exact.
     rounded = np.round(points, 6 - int(np.log10(span.min()))) + 0.0
     slopes, rounded_slopes = (
         np.hypot(*(objective.value_and_gradient(each)[1] * span).T) for each in (points, rounded)
