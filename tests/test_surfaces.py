@@ -179,6 +179,15 @@ def test_is_minimum(text, point, expected):
     assert is_minimum(build(text), np.array(point, dtype=float)) is expected
 
 
+@pytest.mark.parametrize("reach", [1e-3, 1e6])
+def test_is_minimum_does_not_depend_on_the_zoom(reach):
+    view = (-reach, reach, -reach, reach)
+    assert is_minimum(build("wells", view), (0.945649, 0))
+    assert is_minimum(build("x^4 + y^4", view), (0.006, 0.006))
+    assert not is_minimum(build("monkey", view), (5e-4, 0))
+    assert not is_minimum(build("exp(x) + y^2", view), (-14, 0))
+
+
 def test_chord_across_the_saddle():
     objective = build("saddle").objective
     found = chord(objective, (0, -1), (0, 1), samples=5)

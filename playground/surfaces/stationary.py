@@ -23,6 +23,7 @@ NEWTON_STEPS = 150
 LONGEST_STEP = 0.125
 # Newton's method is given up this far from where it began.
 REACH = 0.5
+ORDINARY_SPAN = np.full(2, 6.0)
 SETTLED = 1e-9
 SAME_POINT = 1e-3
 RADII = np.geomspace(1e-6, 0.1, 6)
@@ -43,9 +44,10 @@ class Stationary:
 def stationary_points(surface: Surface) -> tuple[Stationary, ...]:
     """The isolated stationary points in the view, lowest first."""
     objective, span = surface.objective, extent(surface.view)
+    centre = place(surface.view, np.full(2, 0.5))
     with np.errstate(all="ignore"):
-        points, found = _newton(objective, lattice(surface.view, STARTS_PER_SIDE), span)
-        inside = (np.abs(points - place(surface.view, np.full(2, 0.5))) <= span * (0.5 + SETTLED)).all(axis=1)
+        points, found = _newton(objective, np.vstack([centre, lattice(surface.view, STARTS_PER_SIDE)]), span)
+        inside = (np.abs(points - centre) <= span * (0.5 + SETTLED)).all(axis=1)
         points = points[found & inside]
         points = _distinct(points[_is_isolated(objective, points, span)], objective, span)
         if not len(points):
@@ -57,11 +59,13 @@ def stationary_points(surface: Surface) -> tuple[Stationary, ...]:
 
 def is_minimum(surface: Surface, point: ArrayLike) -> bool:
     """Whether a point at which the gradient is small lies at a minimum, isolated or not."""
-    # A view zoomed far in says nothing about how far from a flat minimum descent may stop.
-    objective, span = surface.objective, np.maximum(extent(surface.view), 1.0)
-    stop = np.asarray(point, dtype=float)
+    objective, stop = surface.objective, np.asarray(point, dtype=float)
     with np.errstate(all="ignore"):
-        points, found = _newton(objective, stop[None], span)
+        # An ordinary scale first, so that zooming does not change the answer; then the view's, if wider.
+        for span in (ORDINARY_SPAN, np.maximum(extent(surface.view), ORDINARY_SPAN)):
+            points, found = _newton(objective, stop[None], span)
+            if found[0]:
+                break
         if not found[0] or _has_underflowed(objective, stop, np.array(surface.start)):
             return False
         signs = _ring_signs(objective, points, span)[0]
