@@ -188,6 +188,10 @@ def test_is_minimum_does_not_depend_on_the_zoom(reach):
     assert not is_minimum(build("exp(x) + y^2", view), (-14, 0))
 
 
+def test_a_wide_view_reaches_a_wide_minimum():
+    assert is_minimum(build("(x/100)^4 + y^2", (-500, 500, -500, 500)), (6, 0))
+
+
 def test_chord_across_the_saddle():
     objective = build("saddle").objective
     found = chord(objective, (0, -1), (0, 1), samples=5)

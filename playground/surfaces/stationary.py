@@ -61,14 +61,14 @@ def is_minimum(surface: Surface, point: ArrayLike) -> bool:
     """Whether a point at which the gradient is small lies at a minimum, isolated or not."""
     objective, stop = surface.objective, np.asarray(point, dtype=float)
     with np.errstate(all="ignore"):
-        # An ordinary scale first, so that zooming does not change the answer; then the view's, if wider.
-        for span in (ORDINARY_SPAN, np.maximum(extent(surface.view), ORDINARY_SPAN)):
-            points, found = _newton(objective, stop[None], span)
-            if found[0]:
-                break
+        # Judged at one scale, so that zooming does not change the answer. A wide view only reaches further.
+        points, found = _newton(objective, stop[None], ORDINARY_SPAN)
+        if not found[0]:
+            further, _ = _newton(objective, stop[None], np.maximum(extent(surface.view), ORDINARY_SPAN))
+            points, found = _newton(objective, further, ORDINARY_SPAN)
         if not found[0] or _has_underflowed(objective, stop, np.array(surface.start)):
             return False
-        signs = _ring_signs(objective, points, span)[0]
+        signs = _ring_signs(objective, points, ORDINARY_SPAN)[0]
     kind = _kind(signs)
     return kind == "minimum" if kind else not (signs < 0).any()
 
