@@ -1,0 +1,92 @@
+"""An .xlsx workbook, as rows of cells."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+
+from playground.data.cells import is_number, number_text, tidy
+from playground.data.grid import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES, SAMPLE_ROWS, Grid, Row
+from playground.errors import InputError, quoted
+
+MAX_UNPACKED_BYTES = 30 * 2**20
+MAX_SHEETS = 20
+
+
+def read_workbook(content: bytes) -> Grid:
+    """The first visible sheet that holds a table."""
+    # Imported here because it is slow to load and most visitors never need it.
+    from openpyxl import load_workbook
+
+    # Its warnings are about styles and extensions, which do not touch the values.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with _refusing_damage():
+        _check_size(content)
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets[:MAX_SHEETS]:
+            # Some programs write a wrong size, which would cut the table short.
+            sheet.reset_dimensions()
+            rows = _rows(sheet.iter_rows(max_row=MAX_LINES, values_only=True))
+            sample = list(islice(rows, SAMPLE_ROWS))
+            if sum(_could_be_data(row) for row in sample) >= max(2, len(sample) / 4):
+                note = f"Read the sheet {quoted(sheet.title)}. To use another, move it to the front."
+                return Grid(chain(sample, rows), notes=(note,) if len(sheets) > 1 else ())
+    raise InputError("No sheet has rows with a number and a label. Put the table on the first sheet.")
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file can make zipfile and openpyxl raise almost anything.
+        raise InputError("This is not an .xlsx file that can be read. Save it as .xlsx or CSV.") from error
+
+
+def _check_size(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"The workbook unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. "
+                "Remove sheets, rows or columns, or save the table as CSV."
+            )
+        for part in parts:
+            # XML entities expand past any size limit, and no spreadsheet program writes them.
+            with archive.open(part) as stream:
+                if b"<!ENTITY" in stream.read(part.file_size).replace(b"\0", b""):
+                    raise ValueError("XML entity")
+
+
+def _could_be_data(row: Row) -> bool:
+    return sum(map(bool, row.cells)) > 1 and any(map(is_number, row.cells))
+
+
+def _rows(values: Iterable[tuple[object, ...]]) -> Iterator[Row]:
+    # Gaps and shared strings let a small file stand for a huge sheet.
+    visited = characters = 0
+    with _refusing_damage():
+        for line, row in enumerate(values, 1):
+            cells = [_text(value) for value in row]
+            visited += len(cells)
+            characters += sum(map(len, cells))
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) > MAX_COLUMNS:
+                raise InputError(f"Line {line} has {len(cells):,} columns. Keep at most {MAX_COLUMNS:,}.")
+            if visited > 2 * MAX_CELLS or characters > 2 * MAX_BYTES:
+                raise InputError("The sheet is too large. Copy just the columns you need to a new workbook.")
+            if cells:
+                yield Row(line, cells)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else tidy(str(value))
+    # A fourth decimal keeps a stored 1.234 from being taken for thousands.
+    text = number_text(value)
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
