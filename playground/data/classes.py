@@ -1,0 +1,48 @@
+"""The classes that a column's values form."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Indices
+from playground.data.cells import MISSING, class_key, number_text
+from playground.data.numerals import Column
+
+MAX_CLASSES = 100
+# Spellings are compared one by one, so a column of free text is turned away before that.
+_MAX_SPELLINGS = 4 * MAX_CLASSES
+NO_CLASS = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """`names` is sorted. `codes` has each row's position in it, or NO_CLASS where the label is missing."""
+
+    names: tuple[str, ...]
+    codes: Indices
+
+    def find(self, name: str) -> int | None:
+        wanted = class_key(name)
+        return next((code for code, own in enumerate(self.names) if class_key(own) == wanted), None)
+
+
+def classes_of(column: Column) -> Classes | None:
+    """None where there are more than MAX_CLASSES."""
+    if (numbers := column.numbers) is not None:
+        values = np.unique(numbers[~np.isnan(numbers)])
+        if len(values) > MAX_CLASSES:
+            return None
+        codes = np.where(np.isnan(numbers), NO_CLASS, np.searchsorted(values, numbers))
+        return Classes(tuple(map(number_text, values)), codes)
+    labels = column.words.decode().split("\n")
+    spellings = dict.fromkeys(labels)
+    if len(spellings) > _MAX_SPELLINGS:
+        return None
+    keys = {label: class_key(label) for label in spellings if label.lower() not in MISSING}
+    first_spellings = {key: label for label, key in reversed(keys.items())}
+    if len(first_spellings) > MAX_CLASSES:
+        return None
+    ordered = sorted(first_spellings, key=lambda key: (isinstance(key, str), key))
+    code_of = {label: ordered.index(key) for label, key in keys.items()}
+    codes = np.array([code_of.get(label, NO_CLASS) for label in labels], dtype=np.intp)
+    return Classes(tuple(first_spellings[key] for key in ordered), codes)
