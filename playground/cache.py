@@ -1,0 +1,90 @@
+"""One cache for every stage of a run, shared by all visitors and bounded in bytes."""
+
+import sys
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import is_dataclass
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+P = ParamSpec("P")
+T = TypeVar("T")
+MEGABYTE = 1 << 20
+ENTRY_OVERHEAD = 2048
+
+
+def size_of(value: object, seen: set[int] | None = None) -> int:
+    """The bytes that a value keeps alive."""
+    seen = set() if seen is None else seen
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        return value.nbytes if value.base is None else size_of(value.base, seen)
+    if is_dataclass(value):
+        return size_of(vars(value), seen)
+    if isinstance(value, Mapping | tuple | list):
+        parts = value.values() if isinstance(value, Mapping) else value
+        return sys.getsizeof(value) + sum(size_of(part, seen) for part in parts)
+    return sys.getsizeof(value)
+
+
+class Cache:
+    """Drops the least recently used. Callers who want the same value wait for one computation."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.size = 0
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.Lock()
+        self._computing: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            turn = self._computing.setdefault(key, threading.Semaphore())
+        with turn:
+            with self._lock:
+                if key in self._entries:
+                    self._entries.move_to_end(key)
+                    return self._entries[key][0]
+            value = compute()
+            self._store(key, value)
+            return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self.size = 0
+
+    def _store(self, key: Hashable, value: object) -> None:
+        size = size_of(value) + size_of(key) + ENTRY_OVERHEAD
+        if size > self.capacity:
+            return
+        with self._lock:
+            self._entries[key] = (value, size)
+            self.size += size
+            while self.size > self.capacity:
+                self.size -= self._entries.popitem(last=False)[1][1]
+
+
+# Apart, so that a stream of new runs cannot push out the problems that they share.
+PROBLEMS = Cache(100 * MEGABYTE)
+SCENES = Cache(32 * MEGABYTE)
+
+
+def cached(cache: Cache) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache a function by its positional arguments; one with a `digest` is known by that alone."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        @wraps(function)
+        def lookup(*args: P.args, **kwargs: P.kwargs) -> T:
+            key = (function, *(getattr(arg, "digest", arg) for arg in args), *kwargs.items())
+            return cache.get(key, lambda: function(*args, **kwargs))
+
+        return lookup
+
+    return decorate

@@ -1,0 +1,59 @@
+"""Holding out test rows, and standardising by the training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Array, Mask
+from playground.data.dataset import Dataset
+from playground.errors import InputError, quoted
+
+
+def hold_out(dataset: Dataset, share: float, seed: int) -> Mask:
+    """Mark `share` of each class as test rows, leaving each at least one to train on."""
+    if dataset.held_out is not None:
+        return dataset.held_out
+    rng = np.random.RandomState([seed, 1])
+    held_out = np.zeros(len(dataset.y), dtype=bool)
+    for label in (-1, 1):
+        rows = rng.permutation(np.flatnonzero(dataset.y == label))
+        held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return held_out
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A dataset as the model sees it: features are (x − centre) / spread."""
+
+    dataset: Dataset
+    held_out: Mask
+    centre: Array
+    spread: Array
+    notes: tuple[str, ...]
+
+    def scaled(self, x: Array) -> Array:
+        return (x - self.centre) / self.spread
+
+    def rows(self, test: bool) -> tuple[Array, Array]:
+        """Scaled features and labels of the test rows, or of the training rows."""
+        chosen = self.held_out == test
+        return self.scaled(self.dataset.x[chosen]), self.dataset.y[chosen]
+
+
+def split(dataset: Dataset, share: float, seed: int, scale: bool) -> Split:
+    held_out = hold_out(dataset, share, seed)
+    x, y = dataset.x[~held_out], dataset.y[~held_out]
+    for label, name in zip((-1, 1), dataset.classes, strict=True):
+        if label not in y:
+            raise InputError(f"A classifier needs two classes, and no training row is of class {quoted(name)}.")
+    constant = np.ptp(x, axis=0) == 0
+    notes = tuple(
+        f"{quoted(name)} is the same in every training row, so it cannot tell the classes apart."
+        for name, is_constant in zip(dataset.features, constant, strict=True)
+        if is_constant
+    )
+    if not scale:
+        return Split(dataset, held_out, np.zeros(x.shape[1]), np.ones(x.shape[1]), notes)
+    spread = x.std(axis=0)
+    centre = np.where(constant, x[0], x.mean(axis=0))
+    return Split(dataset, held_out, centre, np.where(constant | (spread == 0), 1.0, spread), notes)

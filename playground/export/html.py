@@ -1,0 +1,43 @@
+"""One HTML file that plays a run with no server and no network."""
+
+import base64
+import html
+import json
+from string import Template
+
+from playground import player
+from playground.runs.sources import Upload
+from playground.scenes.model import Scene
+from playground.scenes.pages import page_scene
+from playground.scenes.wire import encode
+from playground.settings.table import Settings
+
+PAGE = Template("""\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Descent Playground</title>
+<link rel="icon" href="data:,">
+<style>
+  body { margin: 12px 16px; font-family: system-ui, sans-serif; color: #1c2330; background: #fff; }
+  @media (prefers-color-scheme: dark) { body { color: #eef1f6; background: #0e1117; } }
+</style>
+<main></main>
+<script id="carried" type="application/json">$carried</script>
+<script type="module">$script</script>
+</html>
+""")
+
+
+def standalone_page(scene: Scene, s: Settings) -> str:
+    # The scene, and with it every text of the user's, is inside base64, where it cannot be markup.
+    files = {name: base64.b64encode(data).decode() for name, data in {**player.assets(), "scene": encode(scene)}.items()}
+    options = {"step": s.step, "dial": s.dial, "speed": s.speed, "layout": "classroom" if s.classroom else "page"}
+    return PAGE.substitute(carried=json.dumps(files | {"options": options}), script=player.with_loader("standalone.js"))
+
+
+def notebook_frame(s: Settings, upload: Upload) -> str:
+    """In a frame of its own, so that the notebook keeps its keys and styles."""
+    page = html.escape(standalone_page(page_scene(s, upload), s))
+    return f'<iframe title="Descent Playground" srcdoc="{page}" style="width: 100%; height: 640px; border: 0"></iframe>'

@@ -1,0 +1,39 @@
+"""The player's files, packed to travel in one piece: to the app's pages, and inside an exported page."""
+
+import gzip
+import json
+import re
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.resources import files
+
+FOLDER = files(__name__)
+IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";', re.MULTILINE)
+
+
+def source(name: str) -> str:
+    return (FOLDER / name).read_text(encoding="utf-8")
+
+
+def _modules() -> list[tuple[str, str]]:
+    """player.js and all that it imports, each after its own imports."""
+    imports: dict[str, list[str]] = {}
+    wanted = ["player.js"]
+    while wanted:
+        name = wanted.pop()
+        imports[name] = IMPORT.findall(source(name))
+        wanted += [other for other in imports[name] if other not in imports]
+    return [(name, source(name)) for name in TopologicalSorter(imports).static_order()]
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    """Compressed once here, because Streamlit would otherwise do it again for every visitor."""
+    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    player = json.dumps({"style": source("player.css"), "modules": _modules()}).encode()
+    return {"plotly.js.gz": gzip.compress(plotly, 6, mtime=0), "player.json.gz": gzip.compress(player, mtime=0)}
+
+
+def with_loader(name: str) -> str:
+    """An entry script with loader.js written into it, for a place where it cannot import anything."""
+    return source("loader.js") + IMPORT.sub("", source(name))

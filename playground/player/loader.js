@@ -1,0 +1,21 @@
+/**
+ * Unpack plotly and the player from the two files of `player.assets`.
+ * @param {(name: string) => string} urlOf
+ * @returns {Promise<typeof import("./player.js").Player>}
+ */
+export async function loadPlayer(urlOf) {
+  const unpack = async (/** @type {string} */ name) => {
+    const { body } = await fetch(urlOf(name), { cache: "force-cache" });
+    return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob();
+  };
+  const script = (/** @type {BlobPart} */ code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+  const plotly = unpack("plotly.js.gz").then((code) => import(script(code)));
+  const { style, modules } = JSON.parse(await (await unpack("player.json.gz")).text());
+  document.head.append(Object.assign(document.createElement("style"), { textContent: style }));
+  /** @type {Record<string, string>} */
+  const urls = {};
+  for (const [name, code] of modules) {
+    urls[name] = script(String(code).replace(/from "\.\/(\w+\.js)";/g, (_, other) => `from "${urls[other]}";`));
+  }
+  return (await Promise.all([import(urls["player.js"]), plotly]))[0].Player;
+}

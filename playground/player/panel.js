@@ -1,0 +1,239 @@
+/** One plotly figure between canvases that follow its axes. @import {Host, Painter, Panel, Projection} from "./types.js" */
+import { button, coloured, element, setText } from "./dom.js";
+import { Drawing } from "./drawing.js";
+import { painterOf } from "./layers.js";
+import { clamp, roundWithin } from "./numbers.js";
+import { projectionOf } from "./projection.js";
+import { forPlotly } from "./theme.js";
+import { Aimer, HandlePair, hover, pick, scrub } from "./tools.js";
+
+const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false, scrollZoom: false, showAxisDragHandles: false };
+const DEPTHS = /** @type {const} */ (["under", "still", "over"]);
+const plotly = () => /** @type {any} */ (globalThis).Plotly;
+
+/** @type {boolean | undefined} */
+let webGl;
+const hasWebGl = () => (webGl ??= Boolean(document.createElement("canvas").getContext("webgl")));
+
+export class PanelView {
+  /** @type {Panel | null} */
+  panel = null;
+  /** @type {Projection | null} */
+  plot = null;
+  /** @type {Painter[]} */
+  painters = [];
+  /** @type {Drawing | null} */
+  drawing = null;
+  drawn = "";
+  stillDial = -1;
+  resets = 0;
+  zoomed = false;
+  turning = 0;
+  tools = new AbortController();
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.aimer = new Aimer(this);
+    this.handles = new HandlePair(this);
+    /** @type {any} */
+    this.graph = element("div", { class: "dp-graph" });
+    this.canvases = Object.fromEntries(DEPTHS.map((depth) => [depth, element("canvas", { class: `dp-${depth}`, hidden: "" })]));
+    this.reset = button("Reset zoom", () => this.resetZoom());
+    Object.assign(this.reset, { className: "dp-reset", hidden: true });
+    const { under, still, over } = this.canvases;
+    this.area = element("div", { class: "dp-area" }, under, this.graph, still, over, this.aimer.button, this.reset);
+    this.title = element("span", { class: "dp-title" });
+    this.keys = element("span", { class: "dp-keys" });
+    this.header = element("div", { class: "dp-header" }, this.title, this.keys);
+    this.caption = element("div", { class: "dp-caption" });
+    this.root = element("div", { class: "dp-panel", role: "group" }, this.header, this.area, this.caption);
+    this.resizer = new ResizeObserver(() => this.draw());
+    this.resizer.observe(this.area);
+  }
+
+  /** @param {Panel} wanted */
+  async show(wanted) {
+    const fallback = wanted.flat && !hasWebGl() ? wanted.flat : null;
+    const panel = (this.panel = fallback ?? wanted);
+    this.root.dataset.panel = panel.id;
+    this.root.ariaLabel = this.title.title = panel.title;
+    setText(this.title, panel.title);
+    setText(this.caption, fallback ? "This browser has no WebGL, so the contour stays in place of the 3-D view." : panel.caption);
+    this.keys.replaceChildren(...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)));
+    this.painters = [...panel.layers.map(painterOf), ...this.equip(panel)];
+    await this.draw();
+  }
+
+  /**
+   * Set up the panel's tools.
+   * @param {Panel} panel
+   * @returns {Painter[]} What they draw.
+   */
+  equip(panel) {
+    this.tools.abort();
+    const { signal } = (this.tools = new AbortController());
+    const tools = panel.tools.filter((tool) => this.host.allows(tool.kind));
+    const kinds = tools.map((tool) => tool.kind);
+    this.area.dataset.tools = kinds.join(" ");
+    if (!kinds.includes("Handles")) this.handles.hide();
+    if (!kinds.includes("Draw")) this.drawing?.hide();
+    if (!kinds.includes("Pick")) setText(this.caption, this.caption.textContent.replace("Click to start there.", ""));
+    return tools.flatMap((tool) => {
+      if (tool.kind === "Handles") return this.handles.show(tool);
+      if (tool.kind === "Draw") return (this.drawing ??= new Drawing(this, tool)).show(tool);
+      ({ Pick: pick, Scrub: scrub, Hover: hover })[tool.kind](/** @type {never} */ (tool), this, signal);
+      return [];
+    });
+  }
+
+  /** Bring plotly up to date, if the figure, the size or the theme has changed; then the layers. */
+  async draw() {
+    const [{ panel, graph }, { theme }] = [this, this.host];
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight];
+    if (!panel || !width || !height) return;
+    const wanted = [panel.stamp, width, height, theme.dark, theme.zoom, this.resets].join();
+    if (wanted !== this.drawn) {
+      const first = !this.drawn;
+      this.drawn = wanted;
+      const { data, layout } = forPlotly(panel.figure, theme);
+      // Zoom outlives a new run for as long as the frame is the same.
+      const uirevision = JSON.stringify([layout.xaxis?.range, layout.yaxis?.range, panel.id, this.resets]);
+      if (uirevision !== graph.layout?.uirevision) this.setZoomed(false);
+      const done = plotly().react(graph, data, { ...this.baseLayout(panel), ...layout, width, height, uirevision }, CONFIG);
+      if (first) this.listen();
+      await done;
+    }
+    this.refresh();
+    this.followCamera();
+  }
+
+  /** @param {Panel} panel */
+  baseLayout(panel) {
+    const { zoom, font, colour } = this.host.theme;
+    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 12 * zoom, t: 6, b: 38 * zoom };
+    // A finger on a flat plot scrolls the page.
+    const still = matchMedia("(pointer: coarse)").matches || panel.tools.some((tool) => tool.kind === "Scrub");
+    return {
+      margin: margins,
+      showlegend: false,
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      font: { family: font, size: 11.5 * zoom, color: colour("@muted") },
+      hoverlabel: { bgcolor: colour("@paper"), bordercolor: colour("@muted"), font: { color: colour("@ink") } },
+      dragmode: panel.flat ? "turntable" : still ? false : "zoom",
+    };
+  }
+
+  listen() {
+    this.graph.on("plotly_relayouting", () => this.refresh());
+    this.graph.on("plotly_relayout", (/** @type {object} */ change) => {
+      if (Object.keys(change).some((key) => key.includes("range"))) this.setZoomed(true);
+      this.refresh();
+    });
+    this.graph.on("plotly_doubleclick", () => this.zoomed && this.resetZoom());
+  }
+
+  /** @param {boolean} zoomed */
+  setZoomed(zoomed) {
+    this.zoomed = zoomed;
+    this.reset.hidden = !zoomed;
+  }
+
+  resetZoom() {
+    this.resets++;
+    this.draw();
+  }
+
+  /** The 3-D camera glides on after a drag and tells no one, so it is watched. */
+  followCamera(seen = "") {
+    cancelAnimationFrame(this.turning);
+    const ranges = this.panel?.flat && this.panel.figure.layout.scene;
+    if (!ranges) return;
+    const corner = /** @type {[number, number, number]} */ (["xaxis", "yaxis", "zaxis"].map((name) => ranges[name].range[0]));
+    const now = String(projectionOf(this.graph)?.toPixel(...corner));
+    if (now !== seen) this.refresh();
+    this.turning = requestAnimationFrame(() => this.followCamera(now));
+  }
+
+  /** After the axes have moved. */
+  refresh() {
+    this.plot = projectionOf(this.graph);
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    for (const depth of DEPTHS) {
+      const canvas = this.canvases[depth];
+      canvas.hidden = !this.painters.some((painter) => painter[depth]);
+      if (!canvas.hidden && (canvas.width !== width || canvas.height !== height)) Object.assign(canvas, { width, height });
+    }
+    this.stillDial = -1;
+    this.paint();
+  }
+
+  paint() {
+    const [{ plot }, { moment, theme }] = [this, this.host];
+    if (!plot) return;
+    for (const depth of DEPTHS) {
+      const canvas = this.canvases[depth];
+      const pen = canvas.hidden || (depth === "still" && this.stillDial === moment.dial) ? null : canvas.getContext("2d");
+      if (!pen) continue;
+      pen.clearRect(0, 0, canvas.width, canvas.height);
+      pen.save();
+      pen.scale(devicePixelRatio, devicePixelRatio);
+      pen.beginPath();
+      pen.rect(plot.left, plot.top, plot.width, plot.height);
+      pen.clip();
+      pen.lineCap = pen.lineJoin = "round";
+      for (const painter of this.painters) painter[depth]?.({ pen, plot, theme, moment });
+      pen.restore();
+    }
+    this.stillDial = moment.dial;
+  }
+
+  /** @param {MouseEvent} event @returns {[number, number]} */
+  pixelOf(event) {
+    const { left, top } = this.area.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** The nearest pixel within the axes. @param {[number, number]} pixel @returns {[number, number]} */
+  inside([x, y]) {
+    const { left = 0, top = 0, width = 0, height = 0 } = this.plot ?? {};
+    return [clamp(x, left + 1, left + width - 1), clamp(y, top + 1, top + height - 1)];
+  }
+
+  /** @param {[number, number]} pixel @returns {number[]} */
+  roundedData([x, y]) {
+    const { plot } = this;
+    if (!plot) return [0, 0];
+    const far = plot.toData(x + plot.width, y + plot.height);
+    return plot.toData(x, y).map((value, axis) => roundWithin(value, far[axis] - value));
+  }
+
+  /** Pixels from a pixel to a point of the data. @param {[number, number]} pixel @param {number} x @param {number} y */
+  distance(pixel, x, y) {
+    const [px, py] = this.plot?.toPixel(x, y) ?? [NaN, NaN];
+    return Math.hypot(px - pixel[0], py - pixel[1]);
+  }
+
+  /**
+   * Call `action` when the pointer goes down on the plot itself.
+   * @param {AbortSignal} signal
+   * @param {(pixel: [number, number]) => void} action
+   */
+  onPress(signal, action) {
+    const press = (/** @type {PointerEvent} */ event) => {
+      const pixel = this.pixelOf(event);
+      if (!event.button && String(this.inside(pixel)) === String(pixel)) action(pixel);
+    };
+    this.graph.addEventListener("pointerdown", press, { signal });
+  }
+
+  destroy() {
+    this.panel = null;
+    cancelAnimationFrame(this.turning);
+    this.resizer.disconnect();
+    this.tools.abort();
+    plotly().purge(this.graph);
+    this.root.remove();
+  }
+}

@@ -1,0 +1,99 @@
+/** Strokes that several layers share. @import {Projection, Stroke} from "./types.js" */
+
+// A canvas drops a line whose end is astronomically far away, so such ends are drawn nearer.
+const FARTHEST = 2e4;
+
+/**
+ * @param {Projection} plot
+ * @param {number} x
+ * @param {number} y
+ * @param {number} [z]
+ * @returns {[number, number]}
+ */
+export function reachable(plot, x, y, z) {
+  const [px, py] = plot.toPixel(x, y, z);
+  const shrink = Math.min(1, FARTHEST / Math.max(Math.abs(px), Math.abs(py)));
+  return [px * shrink, py * shrink];
+}
+
+/**
+ * Begin a path through pixels, with a gap wherever one is missing.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} count
+ * @param {(index: number) => [number, number]} pixelAt
+ */
+export function trace(pen, count, pixelAt) {
+  pen.beginPath();
+  let [lastX, lastY] = [NaN, NaN];
+  for (let index = 0; index < count; index++) {
+    const [x, y] = pixelAt(index);
+    // A converged run piles thousands of steps on one pixel.
+    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 0.5) continue;
+    if (Number.isNaN(lastX + lastY)) pen.moveTo(x, y);
+    else pen.lineTo(x, y);
+    [lastX, lastY] = [x, y];
+  }
+}
+
+/**
+ * Stroke the current path.
+ * @param {Stroke} stroke
+ * @param {string} colour
+ * @param {number} width
+ * @param {number[]} [dashes]
+ */
+export function outline({ pen, theme }, colour, width, dashes = []) {
+  pen.strokeStyle = theme.colour(colour);
+  pen.lineWidth = width * theme.zoom;
+  pen.setLineDash(dashes);
+  pen.stroke();
+}
+
+/**
+ * Fill the current path.
+ * @param {Stroke} stroke
+ * @param {string} colour
+ */
+export function fill({ pen, theme }, colour) {
+  pen.fillStyle = theme.colour(colour);
+  pen.fill();
+}
+
+/**
+ * Add a circle to the current path.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
+export function circle(pen, x, y, radius) {
+  pen.moveTo(x + radius, y);
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/**
+ * Add a regular polygon to the current path, its first corner at `angle`.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {[number, number]} centre
+ * @param {number} radius
+ * @param {number} corners
+ * @param {number} [angle]
+ */
+export function polygon(pen, [x, y], radius, corners, angle = 0) {
+  for (let corner = 0; corner < corners; corner++) {
+    const turn = angle + (2 * Math.PI * corner) / corners;
+    pen[corner ? "lineTo" : "moveTo"](x + radius * Math.cos(turn), y + radius * Math.sin(turn));
+  }
+  pen.closePath();
+}
+
+/**
+ * The angle on screen of a direction in the data.
+ * @param {Projection} plot
+ * @param {number} across
+ * @param {number} up
+ */
+export function angleOf(plot, across, up) {
+  const [[x0, y0], [x1, y1]] = [plot.toData(0, 0), plot.toData(1, 1)];
+  return Math.atan2(up / (y1 - y0), across / (x1 - x0));
+}

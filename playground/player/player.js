@@ -1,0 +1,198 @@
+/** Paints step k of any scene. It knows no mathematics. @import {Axis, Moment, Options, Panel, Scene, Theme} from "./types.js" */
+import { button, element } from "./dom.js";
+import { clamp } from "./numbers.js";
+import { PanelView } from "./panel.js";
+import { readTheme } from "./theme.js";
+import { Transport } from "./transport.js";
+import { decode } from "./wire.js";
+import { Words } from "./words.js";
+
+const LOCAL_TOOLS = ["Scrub", "Hover"];
+
+/** @typedef {{opening?: string, step: number, dial: number | null, speed: number, rolling: boolean}} Position */
+
+export class Player {
+  /** @type {Scene | null} */
+  scene = null;
+  /** @type {Options} */
+  options = {};
+  /** @type {Moment} */
+  moment = { step: 0, dial: 0, handles: null };
+  /** @type {Theme} */
+  theme = { dark: false, zoom: 1, font: "", colour: (name) => name };
+  /** @type {Map<string, PanelView>} */
+  views = new Map();
+  tab = "";
+  replay = false;
+  /** @type {[Uint8Array<ArrayBuffer>, Options] | null} */
+  next = null;
+  loading = Promise.resolve();
+  life = new AbortController();
+
+  /**
+   * @param {Element} parent
+   * @param {(event: object) => void} [send] Tells the page that the user wants another run.
+   * @param {Position} [position] Where an earlier player stood. Its step may lie past the end of a
+   *   short run, and is kept for the next long one; `rolling` means that the user has not paused.
+   */
+  constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 30, rolling: false }) {
+    this.send = send;
+    this.position = position;
+    this.transport = new Transport(this);
+    this.words = new Words();
+    this.curve = new PanelView(this);
+    this.tabs = element("div", { class: "dp-tabs", role: "group", "aria-label": "Curves" });
+    this.curves = element("div", { class: "dp-curves" }, this.tabs, this.curve.root);
+    this.stage = element("div", { class: "dp-stage" });
+    const screen = element("div", { class: "dp-screen" }, this.transport.root, this.stage, this.words.lines);
+    const lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
+    this.root = element("div", { class: "dp", "data-testid": "player" }, screen, this.words.notes, lower);
+    parent.append(this.root);
+    document.addEventListener("keydown", (event) => this.transport.onKey(event), { signal: this.life.signal, capture: true });
+    // The stylesheet gives colour and font size a transition, which is how a change of theme is noticed.
+    this.root.addEventListener("transitionend", (event) => event.target === this.root && this.restyle());
+  }
+
+  /**
+   * Show a scene. Of several that arrive while one is being drawn, only the newest is shown.
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   * @param {Options} options
+   */
+  load(bytes, options) {
+    this.next = [bytes, options];
+    const turn = async () => {
+      const { next } = this;
+      this.next = null;
+      if (next) await this.present(await decode(next[0]), next[1]);
+    };
+    return (this.loading = this.loading.then(turn, turn));
+  }
+
+  /** @param {Scene} scene @param {Options} options */
+  async present(scene, options) {
+    if (this.life.signal.aborted) return;
+    if (scene.run === this.scene?.run && JSON.stringify(options) === JSON.stringify(this.options)) return;
+    const { position, transport, root } = this;
+    if (this.scene) {
+      position.speed = transport.speed;
+      position.rolling = transport.playing || (position.rolling && this.moment.step === this.scene.steps);
+    }
+    const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
+    [this.scene, this.options] = [scene, options];
+    root.dataset.layout = options.layout ?? "page";
+    this.stage.dataset.panels = String(scene.stage.length);
+    if (restyled) this.theme = readTheme(root, scene.palette);
+    this.takePosition(scene, options, lastDial);
+    transport.load(scene);
+    transport.setSpeed(position.speed);
+    transport.share.hidden = !options.share;
+    this.words.load(scene);
+    this.words.paint(this.moment);
+    this.curves.hidden = !scene.curves.length;
+    await this.showStage(scene.stage);
+    this.paint();
+    transport.setPlaying(position.rolling && this.moment.step < scene.steps);
+    root.dataset.run = scene.run;
+    // The curves wait a frame, so that the two main pictures are not held up by them.
+    requestAnimationFrame(() => setTimeout(() => this.scene === scene && this.showCurves(this.tab)));
+  }
+
+  /** @param {Scene} scene @param {Options} options @param {string} [lastDial] */
+  takePosition(scene, { opening = "", step = null, dial = null, speed = 30 }, lastDial = scene.dial?.name) {
+    const { position, moment } = this;
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (opening !== position.opening) {
+      Object.assign(position, { opening, dial, speed, step: step ?? (calm ? scene.steps : 0), rolling: step === null && !calm });
+    } else if (this.replay && !calm) {
+      Object.assign(position, { step: 0, rolling: true });
+    }
+    this.replay = false;
+    if (lastDial !== scene.dial?.name) position.dial = dial;
+    moment.step = Math.min(position.step, scene.steps);
+    moment.dial = scene.dial ? Math.min(position.dial ?? scene.dial.start, scene.dial.labels.length - 1) : 0;
+  }
+
+  /** Panels keep their elements from run to run, so nothing blinks. @param {Panel[]} panels */
+  async showStage(panels) {
+    for (const [id, view] of this.views) {
+      if (panels.some((panel) => panel.id === id)) continue;
+      view.destroy();
+      this.views.delete(id);
+    }
+    const views = panels.map(({ id }, at) => {
+      const view = this.views.get(id) ?? new PanelView(this);
+      this.views.set(id, view);
+      if (this.stage.children[at] !== view.root) this.stage.insertBefore(view.root, this.stage.children[at] ?? null);
+      return view;
+    });
+    await Promise.all(views.map((view, at) => view.show(panels[at])));
+  }
+
+  /** @param {string} id */
+  showCurves(id) {
+    const panels = this.scene?.curves ?? [];
+    const shown = panels.find((panel) => panel.id === id) ?? panels[0];
+    if (!shown || this.life.signal.aborted) return;
+    this.tab = id;
+    if (this.tabs.textContent !== panels.map((panel) => panel.title).join("")) {
+      this.tabs.replaceChildren(...panels.map((panel) => button(panel.title, () => this.showCurves(panel.id))));
+    }
+    panels.forEach((panel, at) => (this.tabs.children[at].ariaPressed = String(panel === shown)));
+    this.curve.show(shown);
+  }
+
+  restyle() {
+    if (!this.scene) return;
+    this.theme = readTheme(this.root, this.scene.palette);
+    for (const view of [...this.views.values(), this.curve]) view.draw();
+  }
+
+  paint() {
+    for (const view of this.views.values()) view.paint();
+    if (!this.curves.hidden) this.curve.paint();
+    this.transport.paint();
+    this.words.paint(this.moment);
+    this.root.dataset.step = String(this.moment.step);
+    this.root.dataset.dial = String(this.moment.dial);
+  }
+
+  /** @param {number} step */
+  advance(step) {
+    this.position.step = this.moment.step = clamp(step, 0, this.scene?.steps ?? 0);
+    this.position.rolling = this.transport.playing;
+    this.paint();
+  }
+
+  /** @param {Axis} axis @param {number} to */
+  seek(axis, to) {
+    if (axis === "step") {
+      this.transport.setPlaying(false);
+      return this.advance(to);
+    }
+    this.position.dial = this.moment.dial = to;
+    this.paint();
+  }
+
+  replayNextRun() {
+    this.replay = true;
+  }
+
+  /** @param {string} kind */
+  allows(kind) {
+    return LOCAL_TOOLS.includes(kind) || Boolean(this.options.tools?.includes(kind));
+  }
+
+  share() {
+    this.seek("step", this.moment.step);
+    const dial = this.scene?.dial ? { dial: String(this.moment.dial) } : {};
+    this.send({ share: { step: String(this.moment.step), speed: String(this.transport.speed), ...dial } });
+  }
+
+  destroy() {
+    this.position.rolling = this.transport.playing;
+    this.life.abort();
+    this.transport.setPlaying(false);
+    for (const view of [...this.views.values(), this.curve]) view.destroy();
+    this.root.remove();
+  }
+}

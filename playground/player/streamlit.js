@@ -1,0 +1,27 @@
+import { loadPlayer } from "./loader.js";
+
+/**
+ * The Streamlit component: loads plotly and the player, and hands each run over.
+ * This text is sent with every run, so it stays short. Data is a 4-byte length, JSON options, then a scene.
+ * @param {{data: Uint8Array<ArrayBuffer>, parentElement: any, setTriggerValue: (name: string, value: object) => void}} component
+ */
+export default function ({ data, parentElement: parent, setTriggerValue }) {
+  const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
+  const { assets, key, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
+  const page = (/** @type {any} */ (globalThis).descentPlayground ??= { positions: {} });
+  page.loaded ??= loadPlayer((name) => new URL(assets + name, document.baseURI).href);
+  parent.send = (/** @type {object} */ event) => setTriggerValue("event", event);
+  parent.player ??= page.loaded.then(
+    (/** @type {any} */ Player) => {
+      const player = new Player(parent, (/** @type {object} */ event) => parent.send(event), page.positions[key]);
+      page.positions[key] = player.position;
+      return player;
+    },
+    () => void parent.append("The player could not be loaded. Reload the page to try again."),
+  );
+  parent.player.then((/** @type {any} */ player) => player?.load(data.subarray(4 + length), options));
+  return () => {
+    parent.player?.then((/** @type {any} */ player) => player?.destroy());
+    parent.player = null;
+  };
+}

@@ -1,0 +1,99 @@
+/** A path and the point that walks it. @import {Painter, Stroke, Trail} from "./types.js" */
+import { clamp } from "./numbers.js";
+import { angleOf, circle, fill, outline, polygon, reachable, trace } from "./pen.js";
+import { slice } from "./tracks.js";
+
+// Older steps than these are left to the faint line, so that a frame's cost is bounded.
+const BOLD_STEPS = 1000;
+const DOTTED_STEPS = 60;
+const ARROW_LENGTH = 40;
+
+/**
+ * @param {Trail} layer
+ * @returns {Painter}
+ */
+export function trail({ points, colour, arrows }) {
+  const [count, size] = points.values.shape.slice(-2);
+  /** @type {[number, number][]} */
+  let pixels = [];
+  return {
+    still(stroke) {
+      const { pen, plot, moment } = stroke;
+      const all = slice(points, moment, points.by.length - 1);
+      pixels = Array.from({ length: count }, (_, k) => reachable(plot, all[k * size], all[k * size + 1], all[k * size + 2]));
+      trace(pen, count, (k) => pixels[k]);
+      pen.globalAlpha = 0.3;
+      outline(stroke, colour, 1.2);
+      pen.globalAlpha = 1;
+      pen.beginPath();
+      circle(pen, ...pixels[0], 4.5 * stroke.theme.zoom);
+      outline(stroke, colour, 1.5);
+    },
+    over(stroke) {
+      const { pen, moment, theme } = stroke;
+      const now = Math.min(moment.step, count - 1);
+      const first = Math.max(0, now - recentSteps(pixels, now));
+      trace(pen, now - first + 1, (k) => pixels[first + k]);
+      outline(stroke, colour, 2);
+      pen.beginPath();
+      for (let k = Math.max(first, now - DOTTED_STEPS); k < now; k++) circle(pen, ...pixels[k], 2.2 * theme.zoom);
+      fill(stroke, colour);
+      if (arrows) arrow(stroke, pixels[now], slice(arrows, moment));
+      marker(stroke, pixels[now], colour);
+    },
+  };
+}
+
+/**
+ * How many steps back to draw boldly: fewer when they are long, as a bouncing run's would blot out the plot.
+ * @param {[number, number][]} pixels
+ * @param {number} now
+ */
+function recentSteps(pixels, now) {
+  let [steps, length] = [0, 0];
+  for (; steps < Math.min(now, BOLD_STEPS) && length < 6000; steps++) {
+    const [[x0, y0], [x1, y1]] = [pixels[now - steps], pixels[now - steps - 1]];
+    length += Math.min(Math.hypot(x1 - x0, y1 - y0) || 0, 600);
+  }
+  return steps;
+}
+
+/**
+ * A disc; or, for a point that has left the plot, a triangle at the edge that points after it.
+ * @param {Stroke} stroke
+ * @param {[number, number]} pixel
+ * @param {string} colour
+ */
+function marker(stroke, [x, y], colour) {
+  const { pen, plot, theme } = stroke;
+  const [right, bottom, radius] = [plot.left + plot.width, plot.top + plot.height, 6.5 * theme.zoom];
+  pen.beginPath();
+  if (x >= plot.left && x <= right && y >= plot.top && y <= bottom) {
+    circle(pen, x, y, radius);
+  } else {
+    const inset = 1.5 * radius;
+    const [edgeX, edgeY] = [clamp(x, plot.left + inset, right - inset), clamp(y, plot.top + inset, bottom - inset)];
+    polygon(pen, [edgeX, edgeY], inset, 3, Math.atan2(y - edgeY, x - edgeX));
+  }
+  fill(stroke, colour);
+  outline(stroke, "@paper", 1.5);
+}
+
+/**
+ * @param {Stroke} stroke
+ * @param {[number, number]} pixel
+ * @param {ArrayLike<number>} direction
+ */
+function arrow(stroke, [x, y], direction) {
+  if (!direction[0] && !direction[1]) return;
+  const { pen, plot, theme } = stroke;
+  const angle = angleOf(plot, direction[0], direction[1]);
+  const length = ARROW_LENGTH * theme.zoom;
+  /** @type {[number, number]} */
+  const tip = [x + length * Math.cos(angle), y + length * Math.sin(angle)];
+  trace(pen, 2, (end) => (end ? tip : [x, y]));
+  outline(stroke, "@ink", 1.8);
+  pen.beginPath();
+  polygon(pen, tip, 6 * theme.zoom, 3, angle);
+  fill(stroke, "@ink");
+}

@@ -1,0 +1,106 @@
+/**
+ * The shapes that arrive from `scenes/model.py`, which says what each field means.
+ *
+ * @typedef {Float32Array | Float64Array | Uint8Array} Numbers
+ * @typedef {{data: Numbers, shape: number[]}} NdArray
+ * @typedef {"step" | "dial"} Axis
+ * @typedef {{kind: "Track", values: NdArray, by: Axis[], follows_handles?: boolean}} Track
+ * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss"}} Product
+ * @typedef {Track | Product} Series
+ *
+ * @typedef {{kind: "Trail", points: Track, colour: string, arrows: Track | null}} Trail
+ * @typedef {{kind: "Field", scores: Product, view: number[], fill: boolean, colour: string}} Field
+ * @typedef {{kind: "Marks", x: Series, y: Series, style: string, colour: string, size: number, mask: Track | null}} Marks
+ * @typedef {{kind: "Cursor", at: Track, level: boolean, colour: string}} Cursor
+ * @typedef {{kind: "Cross", point: Track, directions: Track, values: Track}} Cross
+ * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord
+ * @typedef {Trail | Field | Marks | Cursor | Cross | Chord} Layer
+ *
+ * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray}} Pick
+ * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
+ * @typedef {{kind: "Hover", points: NdArray}} Hover
+ * @typedef {{kind: "Handles", points: NdArray}} Handles
+ * @typedef {{kind: "Draw", rows: number[][], classes: string[], view: number[], features: number, limit: number, active: boolean}} Draw
+ * @typedef {Pick | Scrub | Hover | Handles | Draw} Tool
+ *
+ * @typedef {object} Panel
+ * @property {string} id
+ * @property {string} title
+ * @property {string} caption
+ * @property {string} stamp
+ * @property {{data: any[], layout: any}} figure
+ * @property {Layer[]} layers
+ * @property {Tool[]} tools
+ * @property {{symbol: string, colour: string, text: string}[]} keys
+ * @property {Panel | null} flat
+ *
+ * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
+ * @typedef {{status: string, text: string, label: string, colour: string, detail: string}} Line
+ * @typedef {{name: string, labels: string[], start: number}} Scale
+ *
+ * @typedef {object} Scene
+ * @property {string} run
+ * @property {number} steps
+ * @property {Panel[]} stage
+ * @property {Panel[]} curves
+ * @property {Line[]} lines
+ * @property {Axis | null} lines_by
+ * @property {string[]} line_headings
+ * @property {[string, string][]} formulas
+ * @property {Readout[]} readouts
+ * @property {Scale | null} dial
+ * @property {Scale | null} timeline
+ * @property {string[]} notes
+ * @property {Record<string, [string, string]>} palette
+ */
+
+/**
+ * How a page wants a scene played.
+ *
+ * @typedef {object} Options
+ * @property {string} [opening] When this changes, the player goes back to `step`, `dial` and `speed`.
+ * @property {number | null} [step] Open paused here.
+ * @property {number | null} [dial]
+ * @property {number} [speed]
+ * @property {string} [layout] "page", "classroom" or "lesson".
+ * @property {string[]} [tools] The kinds of tool that may change the run; they need a server.
+ * @property {boolean} [share]
+ */
+
+/**
+ * What is on screen. `handles` holds x, y, x, y from a drag until the run has caught up with it.
+ *
+ * @typedef {{step: number, dial: number, handles: number[] | null}} Moment
+ */
+
+/**
+ * Between data and pixels, for a plot as it is zoomed or turned now.
+ *
+ * @typedef {object} Projection
+ * @property {number} left
+ * @property {number} top
+ * @property {number} width
+ * @property {number} height
+ * @property {(x: number, y: number, z?: number) => [number, number]} toPixel
+ * @property {(px: number, py: number) => [number, number]} toData
+ */
+
+/**
+ * @typedef {{dark: boolean, zoom: number, font: string, colour: (name: string) => string}} Theme
+ * @typedef {{pen: CanvasRenderingContext2D, plot: Projection, theme: Theme, moment: Moment}} Stroke
+ *
+ * A layer, ready to draw. `under` goes beneath plotly's points; `still` is drawn again only when
+ * the axes or the dial move.
+ * @typedef {{under?: (s: Stroke) => void, still?: (s: Stroke) => void, over?: (s: Stroke) => void}} Painter
+ *
+ * What panels and tools may ask of the player.
+ * @typedef {object} Host
+ * @property {Moment} moment
+ * @property {Theme} theme
+ * @property {(axis: Axis, position: number) => void} seek
+ * @property {() => void} paint
+ * @property {(event: object) => void} send
+ * @property {() => void} replayNextRun
+ * @property {(kind: string) => boolean} allows
+ */
+export {};

@@ -1,0 +1,109 @@
+"""The plane through weight space that a contour plot shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Array, View
+from playground.models.logistic import LogisticObjective
+from playground.optim.descent import Path
+from playground.runs.problem import Problem
+
+POWER_ITERATIONS = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """The point at coordinates u is `origin + u @ axes`; `dual` takes weights back to coordinates.
+
+    `anchor` is the optimum or, where there is none, the last iterate.
+    """
+
+    origin: Array
+    axes: Array
+    dual: Array
+    start: Array
+    anchor: Array
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.origin) <= 2
+
+    @property
+    def aspect(self) -> float | None:
+        """How much longer a unit of y must be drawn than one of x for steps to cross contours squarely.
+
+        None where no such ratio exists, because the axes are sheared.
+        """
+        lengths = np.linalg.norm(self.axes, axis=1)
+        if not lengths.all() or abs(self.axes[0] @ self.axes[1]) > 1e-6 * lengths.prod():
+            return None
+        return float(lengths[1] / lengths[0])
+
+    def coordinates(self, weights: Array) -> Array:
+        return (weights - self.origin) @ self.dual
+
+    def heights(self, objective: LogisticObjective, coordinates: Array) -> Array:
+        """F at points of the plane, at the cost of three features however many the model has."""
+        span = np.vstack([self.origin, self.axes])
+        mix = np.column_stack([np.ones(len(coordinates)), coordinates])
+        data_term = LogisticObjective((span @ objective.phi.T).T, objective.y, objective.c, np.zeros(3))
+        return data_term.value(mix) + ((mix @ (span * objective.lam @ span.T)) * mix).sum(axis=1)
+
+    def frame(self) -> View:
+        """Around the start and the anchor, whatever the path does in between."""
+        ends = self.coordinates(np.vstack([self.start, self.anchor]))
+        distance = float(np.linalg.norm((ends[1] - ends[0]) @ self.axes))
+        if distance <= 1e-9 * (1 + np.linalg.norm(self.anchor)):
+            distance = 1 + float(np.linalg.norm(self.anchor))
+        margin = 0.4 * distance * np.linalg.norm(self.dual, axis=0)
+        low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
+        return float(low[0]), float(high[0]), float(low[1]), float(high[1])
+
+    def gap(self, problem: Problem, path: Path) -> float:
+        """The largest difference between the loss and the height under the path, over F(start) − F*."""
+        fall = path.losses[0] - (problem.optimum.loss if problem.optimum else path.losses.min())
+        if self.is_exact or fall <= 1e-12 * path.losses[0]:
+            return 0.0
+        under = self.heights(problem.objective, self.coordinates(path.weights))
+        return float(np.abs(path.losses - under).max() / fall)
+
+
+def slice_for(problem: Problem, paths: Sequence[Path]) -> Slice:
+    """One plane for runs that share a problem and a start."""
+    start = paths[0].weights[0].copy()
+    best = min(paths, key=lambda path: path.losses[-1])
+    anchor = problem.optimum.weights if problem.optimum else best.weights[-1].copy()
+    size = len(start)
+    if size == 1:
+        unit = problem.from_own_units[0, 0] if problem.is_linear else 1.0
+        return Slice(np.zeros(1), np.array([[unit], [0]]), np.array([[1 / unit, 0]]), start, anchor)
+    if not problem.is_linear:
+        axes = _plane_of(start, anchor, paths)
+        return Slice(start, axes, axes.T, start, anchor)
+    if size == 2:
+        return Slice(np.zeros(2), problem.from_own_units, problem.to_own_units[:, -2:], start, anchor)
+    slopes = np.eye(3)[1:]
+    spread = problem.split.spread
+    return Slice(anchor * [1, 0, 0], slopes * spread[:, None], slopes.T / spread, start, anchor)
+
+
+def _plane_of(start: Array, anchor: Array, paths: Sequence[Path]) -> Array:
+    """Towards the anchor, and then the direction that holds most of the rest of the paths."""
+    distance = float(np.linalg.norm(anchor - start))
+    first = (anchor - start) / distance if distance else np.eye(1, len(start))[0]
+    rest = np.vstack([path.weights for path in paths])
+    rest -= start
+    # Steps far outside the frame count as if they were at its edge.
+    rest /= np.maximum(np.sqrt(np.einsum("kp,kp->k", rest, rest)), 3 * (distance or 1))[:, None]
+    second = np.eye(1, len(start), int(np.abs(first).argmin()))[0]
+    second += np.random.RandomState(0).uniform(0, 1 / len(start), len(start))
+    for iteration in range(POWER_ITERATIONS):
+        pulled = (rest @ second) @ rest if iteration else second
+        pulled = pulled - (pulled @ first) * first
+        length = np.linalg.norm(pulled)
+        if length < 1e-10:
+            break
+        second = pulled / length
+    return np.vstack([first, second if (rest @ second).sum() >= 0 else -second])

@@ -1,0 +1,34 @@
+"""From the data settings to a dataset."""
+
+from playground.cache import PROBLEMS, cached
+from playground.data import generators, points
+from playground.data.columns import Columns, to_dataset
+from playground.data.dataset import Dataset
+from playground.data.tables import Table
+from playground.errors import InputError
+from playground.settings.table import Settings
+
+# What a visitor brought: a table to pick columns from, or the points of a saved experiment.
+Upload = Table | Dataset | None
+
+_generate = cached(PROBLEMS)(generators.generate)
+_iris = cached(PROBLEMS)(generators.iris)
+_to_dataset = cached(PROBLEMS)(to_dataset)
+
+
+def columns_of(s: Settings) -> Columns:
+    return Columns(s.x1, s.x2, s.label, s.positive, s.negative)
+
+
+def load_dataset(s: Settings, upload: Upload = None) -> Dataset:
+    if s.data == "iris":
+        return _iris()
+    if s.data == "drawn":
+        features = (s.x1 or Dataset.features[0], s.x2 or Dataset.features[1])
+        classes = (s.negative or Dataset.classes[0], s.positive or Dataset.classes[1])
+        return points.from_rows(points.decode(s.points), features, classes)
+    if s.data != "file":
+        return _generate(s.data, s.n, s.noise, s.balance, s.flip, s.seed)
+    if upload is None:
+        raise InputError("These settings use a file, and none was given.")
+    return upload if isinstance(upload, Dataset) else _to_dataset(upload, columns_of(s))

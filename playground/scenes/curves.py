@@ -1,0 +1,66 @@
+"""Quantities against the step, with a cursor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.arrays import Array
+from playground.optim.descent import Path
+from playground.scenes import figures
+from playground.scenes.model import Cursor, Key, Layer, Marks, Panel, Readout, Scrub, by_step
+
+# Past this ratio of largest to first value, a linear axis would show only the last few steps.
+EXPLOSIVE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    values: Array
+    colour: str
+    dash: str = "solid"
+
+
+def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format: str = "") -> Panel:
+    if log:
+        curves = [replace(curve, values=np.where(curve.values > 0, curve.values, np.nan)) for curve in curves]
+    steps = max(len(curve.values) for curve in curves) - 1
+    layers: list[Layer] = [Cursor(by_step(np.arange(steps + 1)))]
+    layers += [
+        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour)
+        for curve in curves
+    ]
+    y_axis = figures.axis("", log=log, showgrid=True, gridcolor="@rule", tickformat=y_format, fixedrange=True)
+    figure = figures.figure(
+        [figures.line(curve.values, curve.colour, curve.name, dash=curve.dash) for curve in curves],
+        figures.axis("step", (0, max(steps, 1)), fixedrange=True),
+        y_axis,
+        hovermode="x unified",
+    )
+    keys = [Key("━" if curve.dash == "solid" else "┅", curve.colour, curve.name) for curve in curves]
+    return Panel(title, title, figure, layers, [Scrub("step")], keys)
+
+
+def loss_panel(curves: Sequence[Curve]) -> Panel:
+    values = np.concatenate([curve.values for curve in curves])
+    explosive = values.min() >= 0 and values.max() > EXPLOSIVE * curves[0].values[0] > 0
+    return curve_panel("Loss", curves, log=bool(explosive))
+
+
+def step_sizes(path: Path) -> Array:
+    """ηₖ by step; the start has none."""
+    return np.concatenate([[np.nan], path.etas[1:]])
+
+
+def descent_panels(runs: Sequence[tuple[str, str, Path, float | None]]) -> list[Panel]:
+    """F − F*, ‖∇F‖ and ηₖ for runs given as (name, colour, path, lowest loss if there is one)."""
+    gaps = [Curve(name, path.losses - lowest, colour) for name, colour, path, lowest in runs if lowest is not None]
+    norms = [Curve(name, path.gradient_norms, colour) for name, colour, path, _ in runs]
+    etas = [Curve(name, step_sizes(path), colour) for name, colour, path, _ in runs]
+    panels = [curve_panel("F − F*", gaps, log=True)] if gaps else []
+    return [*panels, curve_panel("‖∇F‖", norms, log=True), curve_panel("ηₖ", etas)]
+
+
+def descent_readouts(path: Path) -> list[Readout]:
+    return [Readout("‖∇F‖", by_step(path.gradient_norms)), Readout("ηₖ", by_step(step_sizes(path)))]

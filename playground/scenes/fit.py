@@ -1,0 +1,101 @@
+"""The Fit page's scene: the contour beside the regions, and the curves and formulas below."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.arrays import Mask, View
+from playground.data import points
+from playground.data.dataset import Dataset
+from playground.errors import quoted
+from playground.runs.fit import FitRun
+from playground.runs.scores import Scores, measure
+from playground.runs.slices import slice_for
+from playground.scenes import figures
+from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
+from playground.scenes.formulas import fit_formulas
+from playground.scenes.loss_contour import path_panel
+from playground.scenes.model import Draw, Line, Panel, Readout, Scene, by_step
+from playground.scenes.regions import data_view, points_panel, regions_panel
+from playground.settings.table import Settings
+
+
+def view_of(s: Settings, dataset: Dataset) -> View:
+    return data_view(dataset, s.view if s.data == "drawn" else ())
+
+
+def fit_scene(run: FitRun) -> Scene:
+    s, problem, path = run.settings, run.problem, run.path
+    dataset = problem.split.dataset
+    scores = measure(problem, path.weights)
+    regions = regions_panel(problem, view_of(s, dataset), path.weights, scores.mistakes)
+    penalty = problem.objective.penalty(path.weights)
+    # Rounding can leave a hair below zero when the penalty dwarfs the data term.
+    data_term = np.maximum(path.losses - penalty, 0)
+    losses = [Curve("objective F", path.losses, "@path")]
+    readouts = [Readout("F", by_step(path.losses))]
+    if s.lam:
+        losses.append(Curve("data term", data_term, "@ink", "dot"))
+        readouts += [Readout("data term", by_step(data_term)), Readout("penalty", by_step(penalty))]
+    if scores.test_loss is not None:
+        losses.append(Curve("test loss" if s.loss == "mean" else "test loss, scaled alike", scores.test_loss, "@run1"))
+    accuracies = accuracy_curves(scores)
+    readouts += descent_readouts(path)
+    readouts += [Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies]
+    if problem.is_linear:
+        readouts.append(weights_readout(run))
+    lowest = problem.optimum.loss if problem.optimum else None
+    return Scene(
+        stage=[path_panel(problem, slice_for(problem, [path]), path), with_drawing(regions, s, dataset, problem.split.held_out)],
+        steps=path.steps,
+        lines=[Line(run.verdict.status, run.verdict.text)],
+        curves=[
+            loss_panel(losses),
+            *descent_panels([("this run", "@path", path, lowest)]),
+            curve_panel("Accuracy", accuracies, y_format=".0%"),
+        ],
+        formulas=fit_formulas(s, problem),
+        readouts=readouts,
+        notes=run.notes,
+    )
+
+
+def accuracy_curves(scores: Scores) -> list[Curve]:
+    curves = [Curve("training", scores.train_accuracy, "@ink")]
+    return curves if scores.test_accuracy is None else [*curves, Curve("test", scores.test_accuracy, "@run1")]
+
+
+def weights_readout(run: FitRun) -> Readout:
+    weights = run.path.weights @ run.problem.to_own_units
+    slopes = ["w₁", "w₂"][: len(run.problem.split.spread)]
+    label = ", ".join(["b", *slopes][-weights.shape[1] :])
+    return Readout(label + (" in the data's units" if run.settings.scale else ""), by_step(weights))
+
+
+def with_drawing(panel: Panel, s: Settings, dataset: Dataset, held_out: Mask) -> Panel:
+    if len(dataset.y) > points.MAX_POINTS or s.lesson:
+        return panel
+    rows = points.editable_rows(dataset, held_out, exact=s.data in ("file", "drawn"))
+    tool = Draw(rows.tolist(), dataset.classes, view_of(s, dataset), dataset.x.shape[1], points.MAX_POINTS, s.data == "drawn")
+    return replace(panel, tools=[*panel.tools, tool])
+
+
+def missing_classes(dataset: Dataset) -> list[str]:
+    """Of drawn points, the classes with no training point yet."""
+    trained = dataset.y if dataset.held_out is None else dataset.y[~dataset.held_out]
+    return [name for label, name in zip((-1, 1), dataset.classes, strict=True) if label not in trained]
+
+
+def waiting_scene(s: Settings, dataset: Dataset, message: str) -> Scene:
+    """Drawn points that cannot be fitted yet: they stay on screen, and can still be edited."""
+    held_out = np.zeros(len(dataset.y), dtype=bool) if dataset.held_out is None else dataset.held_out
+    regions = with_drawing(points_panel(dataset, held_out, view_of(s, dataset)), s, dataset, held_out)
+    note = {"text": "The loss appears here", "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
+    blank = figures.axis("", (0, 1), showticklabels=False, ticks="", fixedrange=True)
+    empty = Panel("contour", "Loss over the weights", figures.figure([], blank, blank, annotations=[note]))
+    return Scene([empty, regions], lines=[Line("waiting", message)])
+
+
+def waiting_message(missing: list[str]) -> str:
+    classes = " and one of class ".join(map(quoted, missing))
+    return f"Waiting for a point of class {classes}: pick a class above the plot, then click or tap on it."

@@ -1,0 +1,116 @@
+"""The loss over a slice of the weights, with a caption that says which slice."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playground import work
+from playground.arrays import Array, View
+from playground.cache import PROBLEMS
+from playground.optim.descent import Path
+from playground.runs.problem import Problem
+from playground.runs.slices import Slice
+from playground.scenes import figures
+from playground.scenes.model import Figure, Key, Layer, Marks, Panel, Pick, Trail, by_step
+from playground.wording import number
+
+LARGE_GAP = 0.25
+# The grid reaches past the frame, because plotly widens one axis to keep both at one scale.
+OVERHANG = 2.6
+
+
+def contour_panel(problem: Problem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
+    # A kernel's plane turns with the path, but a linear model's picture outlives a change of η.
+    if problem.is_linear and problem.optimum:
+        key = (contour_panel, problem.digest, plane.start.tobytes())
+        figure = PROBLEMS.get(key, lambda: _figure(problem, plane))
+    else:
+        figure = _figure(problem, plane)
+    keys = [Key("★", "@warn", "optimum")] if problem.optimum else []
+    if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
+        keys = [Key("●", "@path", "path"), Key("➜", "@ink", "−∇F"), *keys]
+    tools = []
+    if problem.is_linear:
+        own = problem.to_own_units[:, -problem.features.size :]
+        tools.append(Pick(plane.origin @ own, plane.axes @ own))
+    return Panel("contour", "Loss over the weights", figure, layers, tools, keys, _caption(problem, plane, gap))
+
+
+def places_of(plane: Slice, path: Path) -> Array:
+    """Where each step is drawn: with a single weight, on the curve of the loss."""
+    places = plane.coordinates(path.weights)
+    return np.column_stack([places[:, 0], path.losses]) if len(plane.origin) == 1 else places
+
+
+def path_panel(problem: Problem, plane: Slice, path: Path) -> Panel:
+    downhill = -path.gradients @ plane.dual
+    trail = Trail(by_step(places_of(plane, path)), arrows=by_step(downhill))
+    layers: list[Trail | Marks] = [trail]
+    return contour_panel(problem, plane, layers, plane.gap(problem, path))
+
+
+def _ticks(low: float, high: float, focus: float, half_width: float, count: int) -> Array:
+    """Closest together at `focus`, where the levels crowd."""
+    middle, fine = (low + high) / 2, half_width / 12
+    ends = (middle + np.array([-1, 1]) * OVERHANG * half_width - focus) / fine
+    return focus + fine * np.sinh(np.linspace(*np.arcsinh(ends), count))
+
+
+def _figure(problem: Problem, plane: Slice) -> Figure:
+    frame, titles = plane.frame(), _axis_titles(problem)
+    focus = plane.coordinates(plane.anchor)
+    rows = len(problem.objective.y)
+    if len(plane.origin) == 1:
+        x = np.linspace(*frame[:2], 101)
+        heights = plane.heights(problem.objective, np.column_stack([x, 0 * x]))
+        traces = [figures.line(heights, "@level", "F", x)]
+        if problem.optimum:
+            traces.append(figures.star(np.array([focus[0], problem.optimum.loss]), "optimum"))
+        return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis("F", figures.span_of(heights)))
+    side = 31 if rows > 20_000 else 45 if plane.aspect else 121 if rows <= 2_000 else 61
+    x, y = _grid(frame, focus, plane.aspect, side)
+    with work.job("Drawing the contour", 1.5e-8 * rows * side**2):
+        heights = plane.heights(problem.objective, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    corners = np.stack(np.meshgrid(frame[:2], frame[2:]), axis=-1).reshape(-1, 2)
+    top = float(plane.heights(problem.objective, corners).max())
+    floor = problem.optimum.loss if problem.optimum else float(heights.min())
+    heights = heights.reshape(side, side)
+    traces = [figures.contour(x, y, heights, figures.shading(heights, floor, top, 3.2))]
+    if problem.optimum:
+        traces.append(figures.star(focus, "optimum"))
+    one_scale = {"scaleanchor": "x", "scaleratio": plane.aspect} if plane.aspect else {}
+    return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis(titles[1], frame[2:], **one_scale))
+
+
+def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[Array, Array]:
+    if aspect is None:
+        return np.linspace(*frame[:2], side), np.linspace(*frame[2:], side)
+    half_width = max(frame[1] - frame[0], (frame[3] - frame[2]) * aspect) / 2
+    return _ticks(*frame[:2], focus[0], half_width, side), _ticks(*frame[2:], focus[1], half_width / aspect, side)
+
+
+def _axis_titles(problem: Problem) -> list[str]:
+    if not problem.is_linear:
+        return [f"from the start to the {'optimum' if problem.optimum else 'last step'}", "the path's main detour"]
+    weights = [f"weight of {name}" for name in problem.split.dataset.features]
+    return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]
+
+
+def _caption(problem: Problem, plane: Slice, gap: float | None) -> str:
+    anchor = "optimum" if problem.optimum else "last step"
+    click = " Click to start there." if problem.is_linear else ""
+    if plane.is_exact:
+        sheared = plane.aspect is None and len(plane.origin) == 2
+        slant = " Steps are taken in standardised units, so they cross contours at a slant." if sheared else ""
+        return f"Exact: the model has no other weights.{slant}{click}"
+    if problem.is_linear:
+        held = "the score at the mean" if problem.split.centre.any() else "the bias"
+        which = f"A slice, with {held} held at the {anchor}'s {number(plane.origin[0])}."
+    else:
+        which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
+    if gap is None:
+        return f"{which} Paths are its shadows.{click}"
+    share = "over 1,000%" if gap > 10 else f"{gap:.0%}"
+    if gap > LARGE_GAP:
+        return f"{which} The path strays from it (heights out by {share} of the fall): trust the loss curve."
+    return f"{which} Heights under the path are within {share} of the fall.{click}"

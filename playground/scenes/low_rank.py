@@ -1,0 +1,62 @@
+"""A model's scores at many points and steps, as a small product that the player multiplies out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from playground import work
+from playground.arrays import Array
+from playground.models.features import Features
+
+PROBABILITY_ERROR = 0.004
+MAX_RANK = 64
+# σ's slope is at most 1/4; a little is left over for the basis travelling as 16-bit integers.
+SCORE_ERROR = 3.6 * PROBABILITY_ERROR
+# Where scores are huge, an error this small beside the largest moves the boundary by less than a pixel.
+RELATIVE_ERROR = 1e-4
+CHECKED_STEPS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class LowRank:
+    """`error` is the largest error of a probability on a few steps, the worst among them."""
+
+    coefficients: Array
+    basis: Array
+    error: float
+
+
+def compress(features: Features, weights: Array, x: Array) -> LowRank:
+    """The scores of each row of `weights` at the points `x`, at the lowest rank that keeps them right."""
+    seconds = features.size * (1.5e-8 * len(x) + 5e-8 * len(weights))
+    with work.job("Drawing the regions", seconds, 2 * weights.size, "the steps or the number of rows"):
+        # Each step counts alike, or a diverging run's last steps would crowd out the rest.
+        sizes = np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1.0)
+        directions = _row_space(weights / sizes)
+        mix = weights @ directions.T
+        checked = np.linspace(0, len(weights) - 1, CHECKED_STEPS).astype(int)
+        checked[1] = (np.linalg.norm(weights - mix @ directions, axis=1) / sizes[:, 0]).argmax()
+        scores, exact = np.split(features.scores(np.vstack([directions, weights[checked]]), x), [len(directions)])
+        # The SVD of the scores of the path, through two small factors in place of the whole matrix.
+        factor = np.linalg.qr(mix / sizes, mode="r")
+        weighted = factor @ scores
+        rotation = np.linalg.eigh(weighted @ weighted.T)[1][:, ::-1]
+        basis = rotation.T @ weighted
+        peaks = np.maximum(np.abs(basis).max(axis=1), 1e-300)
+        coefficients = mix @ np.linalg.pinv(factor) @ rotation * peaks
+        basis /= peaks[:, None]
+        left_out = np.cumsum(np.abs(coefficients[:, ::-1]), axis=1)[:, ::-1]
+        allowed = np.maximum(SCORE_ERROR, RELATIVE_ERROR * left_out[:, :1])
+        rank = int(np.clip((left_out > allowed).any(axis=0).sum(), 1, MAX_RANK))
+        coefficients, basis = coefficients[:, :rank], basis[:rank]
+        error = np.abs(expit(coefficients[checked] @ basis) - expit(exact)).max()
+    return LowRank(coefficients, basis, float(error))
+
+
+def _row_space(rows: Array) -> Array:
+    """Orthonormal directions that hold the rows, found from a random sketch of them."""
+    width = MAX_RANK + 16
+    sketch = np.random.RandomState(0).uniform(-1, 1, (width, len(rows))) @ rows if len(rows) > width else rows
+    _, singular, directions = np.linalg.svd(sketch, full_matrices=False)
+    return directions[: max(1, int((singular > 1e-7 * singular[0]).sum()))]

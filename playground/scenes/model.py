@@ -1,0 +1,245 @@
+"""What a scene is made of. The player and the image export draw these and know nothing else.
+
+A panel is a plotly figure, which stands still, under layers, which move. What moves is a `Track`:
+an array indexed by the step, by the scene's one dial, or by both. Colours are palette names
+such as "@ink". Texts are plain, except inside a figure, where they pass through `figures.plain`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playground.arrays import Array, View
+
+Figure = dict[str, Any]
+Axis = Literal["step", "dial"]
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """`by` names the leading axes of `values`; past its last step a track holds its last value.
+
+    A `coarse` track travels as 16-bit integers. One that `follows_handles` is a line's
+    (b, w₁, w₂), which the player turns to pass through the scene's two handles as they are dragged.
+    """
+
+    values: NDArray[Any]
+    by: tuple[Axis, ...] = ()
+    coarse: bool = False
+    follows_handles: bool = False
+
+
+def fixed(values: ArrayLike) -> Track:
+    return Track(np.asarray(values))
+
+
+def by_step(values: ArrayLike) -> Track:
+    return Track(np.asarray(values), ("step",))
+
+
+def by_dial(values: ArrayLike) -> Track:
+    return Track(np.asarray(values), ("dial",))
+
+
+def padded(runs: Sequence[Array]) -> Array:
+    """Stack runs of different lengths, each holding its last value."""
+    steps = np.arange(max(map(len, runs)))
+    return np.stack([run[np.minimum(steps, len(run) - 1)] for run in runs])
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """link(coefficients @ basis): many numbers a step, from a few."""
+
+    coefficients: Track
+    basis: Track
+    link: Literal["none", "sigmoid", "log_loss"] = "none"
+
+
+Series = Track | Product
+
+
+@dataclass(frozen=True, eq=False)
+class Trail:
+    """A path of 2-D or 3-D points: the part so far, the rest faint, a marker, and an arrow's direction."""
+
+    points: Track
+    colour: str = "@path"
+    arrows: Track | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Scores on a square grid over `view`, row by row from the bottom: σ(score) as colour, and the 0 line."""
+
+    scores: Product
+    view: View
+    fill: bool = True
+    colour: str = "@ink"
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Points drawn in one style. `mask` holds a bit for each, and hides those at 0."""
+
+    x: Series
+    y: Series
+    style: Literal["line", "dashes", "dots", "diamonds", "rings", "bars"]
+    colour: str = "@ink"
+    size: float = 4
+    mask: Track | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cursor:
+    """A line across the plot, upright unless `level`."""
+
+    at: Track
+    level: bool = False
+    colour: str = "@muted"
+
+
+@dataclass(frozen=True, eq=False)
+class Cross:
+    """Two labelled directions through a point: the rows of `directions`, with their `values`."""
+
+    point: Track
+    directions: Track
+    values: Track
+
+
+@dataclass(frozen=True, eq=False)
+class Chord:
+    """A function between the scene's handles, against its chord, with the `broken` part marked.
+
+    `values` are exact. During a drag the player reads `grid` instead, which may be out by `error`.
+    """
+
+    values: Array
+    broken: NDArray[np.bool_]
+    grid: Array
+    view: View
+    error: float
+
+
+Layer = Trail | Field | Marks | Cursor | Cross | Chord
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """A click at (x, y) sets `start` to `origin + (x, y) @ axes`."""
+
+    origin: Array
+    axes: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Scrub:
+    """Dragging sets the step or the dial to the nearest of `positions` along x; None means x itself."""
+
+    target: Axis
+    positions: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Hover:
+    """Pointing turns the dial to the nearest of `points`."""
+
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Handles:
+    """Two points to drag, which set `ends`. All panels that show them move together."""
+
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """Editing the `rows` of data.points. `active` opens the tools at once."""
+
+    rows: list[list[float]]
+    classes: tuple[str, str]
+    view: View
+    features: int
+    limit: int
+    active: bool
+
+
+Tool = Pick | Scrub | Hover | Handles | Draw
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend: a character, its colour, and what it stands for."""
+
+    symbol: str
+    colour: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """`flat` stands in for a 3-D figure where there is no WebGL."""
+
+    id: str
+    title: str
+    figure: Figure
+    layers: Sequence[Layer] = ()
+    tools: Sequence[Tool] = ()
+    keys: Sequence[Key] = ()
+    caption: str = ""
+    flat: "Panel | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Readout:
+    """A number, or a row of them; `total` shows their sum."""
+
+    label: str
+    values: Series
+    style: Literal["number", "percent", "total"] = "number"
+
+
+@dataclass(frozen=True)
+class Line:
+    """A verdict on screen. `label` and `colour` say whose it is, and `detail` is its table column."""
+
+    status: str
+    text: str
+    label: str = ""
+    colour: str = "@ink"
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Names for the positions of a dial, or of a timeline that is not counted in steps."""
+
+    name: str
+    labels: Sequence[str]
+    start: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`stage` is always in view, `curves` are tabs below it, and `formulas` pair a label with LaTeX.
+
+    With `lines_by`, only the line at that position shows. With `line_headings`, lines form a table.
+    """
+
+    stage: Sequence[Panel]
+    steps: int = 0
+    lines: Sequence[Line] = ()
+    lines_by: Axis | None = None
+    line_headings: Sequence[str] = ()
+    curves: Sequence[Panel] = ()
+    formulas: Sequence[tuple[str, str]] = ()
+    readouts: Sequence[Readout] = ()
+    dial: Scale | None = None
+    timeline: Scale | None = None
+    notes: Sequence[str] = field(default_factory=tuple)

@@ -1,0 +1,36 @@
+"""Every colour, as (on light, on dark). Scenes name them with an @ in front."""
+
+PALETTE = {
+    "ink": ("#1c2330", "#eef1f6"),
+    "paper": ("#ffffff", "#0e1117"),
+    "muted": ("#5b6575", "#a3adbd"),
+    "rule": ("#dde2ea", "#2c3442"),
+    "negative": ("#1f6fc0", "#58a6ff"),
+    "positive": ("#d96b00", "#ffa040"),
+    "path": ("#c2185b", "#ff6ba6"),
+    "star": ("#ffd23f", "#ffd23f"),
+    "good": ("#14783c", "#56d68a"),
+    "warn": ("#9a5b00", "#f2c14e"),
+    "bad": ("#c62828", "#ff7b72"),
+    "low": ("#fbfdf6", "#3d7a78"),
+    "high": ("#86b9b8", "#101c27"),
+    "level": ("#6a9b9c", "#4f8a8b"),
+    "near": ("#fff8d6", "#fff1b0"),
+    "middle": ("#3fa7a0", "#2f8f8a"),
+    "far": ("#232a5c", "#1d2148"),
+    "run0": ("#6a3fc0", "#b99bff"),
+    "run1": ("#0b7a4b", "#4ade9b"),
+    "run2": ("#d11f4c", "#ff6b8b"),
+    "run3": ("#8a6500", "#f5d04c"),
+    "basin0": ("#9cc9f5", "#27598c"),
+    "basin1": ("#ffcf99", "#8f5a1d"),
+    "basin2": ("#a8e0b4", "#2b6e42"),
+    "basin3": ("#dcbcf2", "#674291"),
+    "basin4": ("#f7eb94", "#7a7222"),
+    "basin5": ("#f7b3bd", "#8c3a4a"),
+    "basin6": ("#a0e5e3", "#1f6f70"),
+    "escaped": ("#c9ced6", "#3a414d"),
+    "elsewhere": ("#d8c7ae", "#5c4f3d"),
+}
+RUN_COLOURS = ("@run0", "@run1", "@run2", "@run3")
+BASIN_COLOURS = tuple(f"@{name}" for name in PALETTE if name.startswith("basin"))

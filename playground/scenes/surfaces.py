@@ -1,0 +1,109 @@
+"""The Surfaces page's scene: one or two surfaces, and the chord test under them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from playground.arrays import Array, View
+from playground.runs.basins import start_everywhere
+from playground.runs.surface import SurfaceRun
+from playground.scenes import figures
+from playground.scenes.curves import Curve, descent_panels, loss_panel, step_sizes
+from playground.scenes.formulas import surface_formulas
+from playground.scenes.model import Chord, Handles, Key, Layer, Line, Panel, Readout, Scene, Trail, by_step
+from playground.scenes.terrain import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
+from playground.settings.table import Settings
+from playground.surfaces.convexity import chord
+from playground.surfaces.surface import Surface, place
+from playground.wording import number
+
+COLOURS = ("@path", "@run0")
+CHORD_GRID = 81
+
+
+def chord_ends(s: Settings, surface: Surface) -> Array:
+    return np.reshape(s.ends, (2, 2)) if s.ends else place(surface.view, np.array([[0.2, 0.4], [0.8, 0.65]]))
+
+
+def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
+    s = runs[0].settings
+    surfaces = [run.terrain.surface for run in runs]
+    names = [surface.title.partition(":")[0] for surface in surfaces]
+    ends = chord_ends(s, surfaces[0])
+    stage, readouts = [], []
+    steps = max(run.path.steps for run in runs)
+    for index, (run, name, colour) in enumerate(zip(runs, names, COLOURS, strict=False)):
+        path, prefix = run.path, f"{name}: " if len(runs) > 1 else ""
+        layers: list[Layer] = [Trail(by_step(path.weights), colour, by_step(-path.gradients))]
+        readouts += [
+            Readout(f"{prefix}x, y", by_step(path.weights)),
+            Readout(f"{prefix}F", by_step(path.losses)),
+            Readout(f"{prefix}‖∇F‖", by_step(path.gradient_norms)),
+        ]
+        if s.hessian:
+            cross, eigenvalues = hessian_axes(run.terrain.surface, path)
+            layers.insert(0, cross)
+            readouts.append(Readout(f"{prefix}Hessian's eigenvalues", by_step(eigenvalues)))
+        basins = start_everywhere(s, run.terrain) if s.everywhere else None
+        steps = max([steps, *(each.steps for each in basins.swarm)]) if basins else steps
+        panel = surface_panel(run.terrain, f"surface{index}", layers, basins)
+        if s.chord:
+            caption = panel.caption.replace("Click to start there.", "Drag A and B.")
+            panel = replace(panel, tools=[*panel.tools, Handles(ends)], caption=caption)
+        stage.append(in_three_dimensions(panel, run.terrain, path) if s.look == "3d" else panel)
+    if s.chord:
+        views = np.array([surface.view for surface in surfaces])
+        reach = (views[:, 0].min(), views[:, 1].max(), views[:, 2].min(), views[:, 3].max())
+        stage += [_chord_panel(surface, f"chord{index}", ends, reach) for index, surface in enumerate(surfaces)]
+    tracks = [
+        (name, colour, run.path, run.terrain.minima[0].value if run.terrain.minima else None)
+        for run, name, colour in zip(runs, names, COLOURS, strict=False)
+    ]
+    return Scene(
+        stage=stage,
+        steps=steps,
+        lines=[
+            Line(run.verdict.status, run.verdict.text, name if len(runs) > 1 else "", colour)
+            for run, (name, colour, _, _) in zip(runs, tracks, strict=True)
+        ],
+        curves=[_heights_panel(runs, names), *descent_panels(tracks)],
+        formulas=surface_formulas(s, surfaces),
+        readouts=[*readouts, Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path)))],
+    )
+
+
+def _heights_panel(runs: Sequence[SurfaceRun], names: Sequence[str]) -> Panel:
+    """A path that falls for ever leaves this plot, as it leaves the contour, and does not flatten it."""
+    panel = loss_panel([Curve(*each) for each in zip(names, [run.path.losses for run in runs], COLOURS, strict=False)])
+    losses = np.concatenate([run.path.losses for run in runs])
+    height = max(max(run.terrain.height, abs(run.path.losses[0])) for run in runs)
+    if losses.min() < -height:
+        panel.figure["layout"]["yaxis"]["range"] = list(figures.span_of(np.clip(losses, -height, height)))
+    return panel
+
+
+def _chord_panel(surface: Surface, slot: str, ends: Array, reach: View) -> Panel:
+    found = chord(surface.objective, *ends)
+    _, _, fine = sample(surface, reach, 2 * CHORD_GRID - 1)
+    grid = fine[::2, ::2]
+    between = (grid[:-1, :-1] + grid[1:, :-1] + grid[:-1, 1:] + grid[1:, 1:]) / 4
+    error = 2 * float(np.nan_to_num(np.abs(between - fine[1::2, 1::2])).max())
+    # The whole surface's range keeps the axis still during a drag, unless that would hide the curve.
+    whole, own = height_range(grid), figures.span_of(found.values, 0.5)
+    span = figures.span_of([*whole, *found.values], 0.03) if own[1] - own[0] > 0.3 * (whole[1] - whole[0]) else own
+    if not np.isfinite(found.values).all():
+        caption = "Part of this segment is outside the function's domain."
+    elif found.broken.any():
+        caption = f"Not convex: the function rises {number((found.values - found.line).max())} above this chord."
+    else:
+        caption = "The function stays on or below this chord. To be convex, it must for every pair."
+    x_axis = figures.axis("", (-0.03, 1.03), tickvals=[0, 1], ticktext=["A", "B"], fixedrange=True)
+    return Panel(
+        slot,
+        "From A to B",
+        figures.figure([], x_axis, figures.axis("F", span, fixedrange=True)),
+        [Chord(found.values, found.broken, grid, reach, error)],
+        keys=[Key("━", "@ink", "function"), Key("┅", "@muted", "chord"), Key("■", "@bad", "above the chord")],
+        caption=caption,
+    )

@@ -1,0 +1,93 @@
+"""A scene as bytes for the player: deflated, a 4-byte length, JSON, and then the arrays that it names.
+
+In the JSON a dataclass is an object with its class name as `kind`, and an array is an object with
+its `offset`, `type` and `shape`. Arrays may hold NaN, which JSON may not.
+"""
+
+import hashlib
+import json
+import struct
+import zlib
+from dataclasses import is_dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from latex2mathml.converter import convert
+from numpy.typing import NDArray
+
+from playground.scenes.model import Panel, Scene, Track
+from playground.scenes.palette import PALETTE
+
+ALIGNMENT = 8
+COARSE_LEVELS = 32_767
+
+
+@lru_cache(maxsize=256)
+def _mathml(latex: str) -> str:
+    return convert(latex)
+
+
+def _narrowest(values: NDArray[Any]) -> NDArray[Any]:
+    """32 bits a number, unless that would overflow, underflow or blur values that are far from 0."""
+    if values.dtype in (np.uint8, np.bool_):
+        return values.astype(np.uint8)
+    values = values.astype(float, copy=False)
+    finite = values[np.isfinite(values)]
+    if finite.size:
+        size = np.abs(finite).max()
+        if not 1e-25 < (size or 1) < 1e38 or 0 < np.ptp(finite) < 1e-3 * size:
+            return values
+    return values.astype(np.float32)
+
+
+class _Packer:
+    def __init__(self) -> None:
+        self.blob = bytearray()
+        self.offsets: dict[bytes, int] = {}
+
+    def pack(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return self._array(_narrowest(value))
+        if isinstance(value, dict):
+            return {key: self.pack(part) for key, part in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.pack(part) for part in value]
+        if isinstance(value, Track) and value.coarse:
+            low, high = float(value.values.min()), float(value.values.max())
+            unit = (high - low) / (2 * COARSE_LEVELS) or 1.0
+            levels = np.rint((value.values - (low + high) / 2) / unit).astype(np.int16)
+            values = self._array(levels) | {"unit": unit, "middle": (low + high) / 2}
+            return {"kind": "Track", "values": values, "by": value.by}
+        if is_dataclass(value):
+            packed = {"kind": type(value).__name__, **self.pack(vars(value))}
+            if isinstance(value, Panel):
+                # Lets the player skip plotly when only the layers have changed.
+                stamp = json.dumps(_without_offsets(packed["figure"]))
+                packed["stamp"] = hashlib.sha256(stamp.encode()).hexdigest()[:16]
+            return packed
+        return value.item() if isinstance(value, np.generic) else value
+
+    def _array(self, values: NDArray[Any]) -> dict[str, Any]:
+        content = values.tobytes()
+        if content not in self.offsets:
+            self.offsets[content] = len(self.blob)
+            self.blob += content + bytes(-len(content) % ALIGNMENT)
+        return {"offset": self.offsets[content], "type": values.dtype.name, "shape": values.shape, "sum": zlib.crc32(content)}
+
+
+def _without_offsets(packed: Any) -> Any:
+    if isinstance(packed, dict):
+        return {key: _without_offsets(part) for key, part in packed.items() if key != "offset"}
+    return [_without_offsets(part) for part in packed] if isinstance(packed, list) else packed
+
+
+def encode(scene: Scene) -> bytes:
+    packer = _Packer()
+    header = packer.pack(scene)
+    header["formulas"] = [(label, _mathml(latex)) for label, latex in scene.formulas]
+    header["palette"] = PALETTE
+    header["run"] = hashlib.sha256(json.dumps(header).encode()).hexdigest()[:16]
+    text = json.dumps(header, allow_nan=False, separators=(",", ":")).encode()
+    text += b" " * (-(len(text) + 4) % ALIGNMENT)
+    return zlib.compress(struct.pack("<I", len(text)) + text + packer.blob, 1)

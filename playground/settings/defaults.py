@@ -1,0 +1,55 @@
+"""Defaults that depend on other settings, such as a step size that suits the surface."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from playground.errors import InputError
+from playground.settings.table import VIEWING_KEYS, Settings, on_surface
+from playground.surfaces.named import build_surface
+
+# Changing the key on the left puts those on the right back to their defaults.
+FOLLOWERS = {
+    "surface": ("start", "eta", "view", "ends", "runs"),
+    "versus": ("eta",),
+    "on": ("start", "eta", "view", "runs"),
+    "data": ("scale",),
+}
+
+
+def with_defaults(base: Settings, given: Mapping[str, Any]) -> Settings:
+    """`given` over `base`; what follows from a given setting is filled in unless it is given too."""
+    s = replace(base, **given)
+    suited: dict[str, Any] = {"scale": s.data in ("file", "iris"), "view": (), "ends": (), "runs": ()}
+    suited |= {"start": Settings.start, "eta": Settings.eta}
+    followers = {key for leader in given for key in FOLLOWERS.get(leader, ())} - set(given)
+    if not on_surface(s):
+        followers -= set() if "on" in given else {"start", "eta", "view", "runs"}
+    elif followers & {"start", "eta"}:
+        suited |= _suited_to_surfaces(s)
+    return replace(s, **{key: suited[key] for key in followers})
+
+
+def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
+    """A page's settings from some that a link or a command gives."""
+    surface = given.get("surface", "bowl")
+    versus = "saddle" if page == "surfaces" and surface == "bowl" else "none"
+    return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **given})
+
+
+def without_viewing(s: Settings) -> Settings:
+    """The part of the settings that decides what is computed."""
+    return replace(s, **{key: getattr(Settings, key) for key in VIEWING_KEYS})
+
+
+def surface_names(s: Settings) -> list[str]:
+    return [s.surface, s.versus] if s.page == "surfaces" and s.versus != "none" else [s.surface]
+
+
+def _suited_to_surfaces(s: Settings) -> dict[str, Any]:
+    try:
+        surfaces = [build_surface(name, s.condition, s.formula, None) for name in surface_names(s)]
+    except InputError:
+        # The run itself will report the formula.
+        return {"start": (1.0, 1.0), "eta": 0.05}
+    return {"start": tuple(map(float, surfaces[0].start)), "eta": min(surface.eta for surface in surfaces)}

@@ -1,0 +1,151 @@
+"""Kinds of value: how each is read from text and written back. A refusal says what was expected."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from playground.data import points
+from playground.errors import InputError
+from playground.wording import number
+
+LARGEST_COORDINATE = 1e30
+
+
+class Kind(Protocol):
+    def parse(self, text: str) -> Any: ...
+
+    def format(self, value: Any) -> str: ...
+
+
+def write_number(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e").replace("e-0", "e-")
+
+
+def read_number(text: str) -> float:
+    """NaN for text that is no number."""
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        return math.nan
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`options` maps the word in a link to the label on screen."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> str:
+        word = text.strip().lower()
+        if word not in self.options:
+            raise InputError(f"must be one of {', '.join(self.options)}")
+        return word
+
+    def format(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Switch:
+    def parse(self, text: str) -> bool:
+        word = text.strip().lower()
+        if word not in ("on", "off", "true", "false", "1", "0"):
+            raise InputError("must be on or off")
+        return word in ("on", "true", "1")
+
+    def format(self, value: bool) -> str:
+        return "on" if value else "off"
+
+
+@dataclass(frozen=True)
+class Number:
+    """`stops` are the values that a slider offers; without them the number is typed."""
+
+    low: float
+    high: float
+    stops: tuple[float, ...] = ()
+    whole: bool = False
+    or_zero: bool = False
+
+    def parse(self, text: str) -> float:
+        value = read_number(text)
+        allowed = self.low <= value <= self.high or (self.or_zero and value == 0)
+        if not allowed or (self.whole and value % 1):
+            low, high = (f"{end:,.0f}" if self.whole else number(end, 6) for end in (self.low, self.high))
+            noun = "a whole number" if self.whole else "a number"
+            raise InputError(f"must be {'0 or ' if self.or_zero else ''}{noun} from {low} to {high}")
+        return int(value) if self.whole else value + 0.0
+
+    def format(self, value: float) -> str:
+        return write_number(value)
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int = 200
+
+    def parse(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise InputError(f"must be at most {self.longest:,} characters long")
+        return text
+
+    def format(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A list of numbers with one of the given `lengths`, or else one of the `words`."""
+
+    lengths: range
+    expected: str
+    words: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> tuple[float, ...] | str:
+        if text.strip().lower() in self.words:
+            return text.strip().lower()
+        values = tuple(read_number(part) for part in re.findall(r"[^\s,;()\[\]]+", text))
+        if len(values) not in self.lengths or not all(abs(value) <= LARGEST_COORDINATE for value in values):
+            raise InputError(f"must be {self.expected}")
+        return values
+
+    def format(self, value: tuple[float, ...] | str) -> str:
+        return value if isinstance(value, str) else ",".join(map(write_number, value))
+
+
+@dataclass(frozen=True)
+class Box:
+    """A view, or nothing to leave it to the plot."""
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        expected = "left, right, bottom, top, each pair rising and within ±1e16, such as -3,3,-2,2"
+        box = tuple(map(float, Numbers(range(0, 5, 4), expected).parse(text)))
+        for low, high in zip(box[::2], box[1::2], strict=True):
+            if not 1e-12 * max(abs(low), abs(high), 1e-18) < high - low <= 2e16:
+                raise InputError(f"must be {expected}")
+        return box
+
+    def format(self, value: tuple[float, ...]) -> str:
+        return ",".join(map(write_number, value))
+
+
+@dataclass(frozen=True)
+class Points(Text):
+    def parse(self, text: str) -> str:
+        try:
+            points.decode(text)
+        except InputError as error:
+            raise InputError(f"cannot be read ({str(error).rstrip('.')})") from None
+        return text
+
+
+def decades(low: int, high: int, marks: tuple[float, ...] = (1, 2, 5)) -> tuple[float, ...]:
+    """Round values, evenly spread on a log scale from 10^low to 10^high."""
+    return (*(float(f"{mark}e{power}") for power in range(low, high) for mark in marks), float(f"1e{high}"))
+
+
+def evenly(low: float, high: float, step: float) -> tuple[float, ...]:
+    return tuple(round(low + index * step, 6) for index in range(round((high - low) / step) + 1))

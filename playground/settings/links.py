@@ -1,0 +1,69 @@
+"""Settings to and from text: a link's query, and `key=value` words."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playground.errors import InputError, quoted
+from playground.settings.table import TABLE, VIEWING_KEYS, Settings
+
+VERSION = 1
+# Proxies commonly refuse a request line over 8 kB.
+LONGEST_LINK = 7_500
+ROUTES = {"fit": "", "surfaces": "surfaces", "compare": "compare", "lessons": "lessons"}
+STREAMLIT_KEYS = ("embed", "embed_options")
+
+
+def parse_value(key: str, text: str) -> Any:
+    if key not in TABLE:
+        close = get_close_matches(key[:40], TABLE, n=1)
+        raise InputError(f"There is no setting {quoted(key)}." + (f" Did you mean {close[0]}?" if close else ""))
+    try:
+        return TABLE[key].kind.parse(text)
+    except InputError as error:
+        raise InputError(f"{key} {error}, not {quoted(text)}.") from None
+
+
+def read_query(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
+    """The values that can be used, and a message for each that cannot."""
+    values, problems = {}, []
+    for raw_key, text in query.items():
+        key = raw_key.strip().lower()
+        if key == "v" and text != str(VERSION):
+            problems.append(f"This is format version {quoted(text)}, and this release reads version {VERSION}.")
+        elif key not in ("v", *STREAMLIT_KEYS):
+            try:
+                values[key] = parse_value(key, text)
+            except InputError as error:
+                problems.append(str(error))
+    return values, problems
+
+
+def write_query(s: Settings) -> dict[str, str]:
+    """Every setting that shapes the run, default or not, so that new defaults cannot change it."""
+    query = {"v": str(VERSION)}
+    # A race's runs may switch on what the shared settings leave off, such as a kernel's γ.
+    variants = [s, *(Settings(**{**vars(s), **dict(changes)}) for changes in s.runs)]
+    for key, entry in TABLE.items():
+        value = getattr(s, key)
+        unset = value in ("", (), None) or (key in VIEWING_KEYS and value == getattr(Settings, key))
+        if not unset and any(entry.applies(variant) for variant in variants):
+            query[key] = entry.kind.format(value)
+    return query
+
+
+def encode_query(query: Mapping[str, str]) -> str:
+    return urlencode(query, safe=",:")
+
+
+def link(base_url: str, s: Settings) -> str:
+    route = ROUTES["lessons" if s.lesson else s.page]
+    return f"{base_url.rstrip('/')}/{route}?{encode_query(write_query(s))}"
+
+
+def query_of(url: str) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
+    except ValueError:
+        raise InputError(f"{quoted(url)} is not a link.") from None

@@ -1,0 +1,251 @@
+"""Every setting: its public key, default, range, label, and when it applies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from playground.data.dataset import MAX_ROWS
+from playground.data.generators import GENERATORS
+from playground.errors import InputError, quoted
+from playground.models.kernels import KERNELS
+from playground.optim.methods import METHODS
+from playground.optim.schedules import SCHEDULES
+from playground.settings.kinds import Box, Choice, Kind, Number, Numbers, Points, Switch, Text, decades, evenly
+from playground.surfaces.named import TITLES
+
+T = TypeVar("T")
+Applies = Callable[["Settings"], bool]
+# For each run of a race, the settings in which it differs.
+Entrants = tuple[tuple[tuple[str, Any], ...], ...]
+
+MAX_STEPS = 20_000
+MAX_ENTRANTS = 4
+DESCENT_KEYS = ("eta", "schedule", "decay", "method", "beta", "batch", "steps", "tol")
+MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "loss", "lam")
+START_WORDS = {"zero": "Zero", "random": "Random in [−0.5, 0.5)", "positive": "Random in [0, 1)"}
+DATA_TITLES = {name: generator.title for name, generator in GENERATORS.items()} | {
+    "iris": "Iris",
+    "file": "Your file…",
+    "drawn": "Draw your own…",
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    kind: Kind
+    label: str
+    applies: Applies
+    help: str
+
+
+def setting(default: T, kind: Kind, label: str, applies: Applies, help: str = "") -> T:
+    return field(default=default, metadata={"setting": Setting(kind, label, applies, help)})
+
+
+def titled(entries: dict[str, Any]) -> Choice:
+    return Choice({name: entry.title for name, entry in entries.items()})
+
+
+@dataclass(frozen=True)
+class Race:
+    """`eta:0.1;eta:2,schedule:sqrt` is a race of two runs."""
+
+    def parse(self, text: str) -> Entrants:
+        entrants = text.split(";") if text else []
+        if len(entrants) > MAX_ENTRANTS:
+            raise InputError(f"must list at most {MAX_ENTRANTS} runs")
+        return tuple(tuple(self._change(part) for part in run.split(",") if part) for run in entrants)
+
+    def format(self, value: Entrants) -> str:
+        return ";".join(",".join(f"{k}:{TABLE[k].kind.format(v)}" for k, v in run) for run in value)
+
+    def _change(self, text: str) -> tuple[str, Any]:
+        key, _, value = (part.strip() for part in text.partition(":"))
+        if key not in DESCENT_KEYS + MODEL_KEYS:
+            raise InputError(f"may differ only in model and descent settings, and {quoted(key)} is neither")
+        try:
+            return key, TABLE[key].kind.parse(value)
+        except InputError as error:
+            raise InputError(f"has a run whose {key} {error}") from None
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Keys of the controls to show; `none` shows none, and nothing leaves the page whole."""
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        keys = tuple(dict.fromkeys(key.strip().lower() for key in text.split(",") if key.strip()))
+        for key in keys:
+            if key not in TABLE and key != "none":
+                raise InputError(f"must list settings, and {quoted(key)} is not one")
+        return keys
+
+    def format(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+def always(s: "Settings") -> bool:
+    return True
+
+
+def on_surface(s: "Settings") -> bool:
+    return s.page == "surfaces" or (racing(s) and s.on == "surface")
+
+
+def on_data(s: "Settings") -> bool:
+    return not on_surface(s)
+
+
+def racing(s: "Settings") -> bool:
+    return s.page == "compare" and s.compare == "race"
+
+
+def exploring(s: "Settings") -> bool:
+    return s.page == "surfaces"
+
+
+def generated(s: "Settings") -> bool:
+    return on_data(s) and s.data in GENERATORS
+
+
+def own_data(s: "Settings") -> bool:
+    return on_data(s) and s.data in ("file", "drawn")
+
+
+def kernelled(s: "Settings") -> bool:
+    return on_data(s) and s.model == "kernel"
+
+
+def descending(s: "Settings") -> bool:
+    return s.page != "compare" or s.compare != "sweep"
+
+
+def one_eta(s: "Settings") -> bool:
+    return s.page != "compare" or s.compare == "race"
+
+
+def showing(name: str) -> Applies:
+    return lambda s: on_surface(s) and (s.surface == name or (exploring(s) and s.versus == name))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The state of one page. Keys and their words are public: links and scripts depend on them."""
+
+    page: str = "fit"
+
+    data: str = setting("blobs", Choice(DATA_TITLES), "Data", on_data)
+    n: int = setting(200, Number(2, MAX_ROWS, decades(1, 5), whole=True), "Points", generated)
+    noise: float = setting(0.25, Number(0, 10, evenly(0, 1, 0.05)), "Noise", generated)
+    balance: float = setting(0.5, Number(0, 1, evenly(0.05, 0.95, 0.05)), "Share of class +1", generated)
+    flip: float = setting(0.0, Number(0, 1, evenly(0, 0.5, 0.01)), "Share of labels flipped", generated)
+    seed: int = setting(0, Number(0, 2**32 - 1, whole=True), "Seed", always)
+    test: float = setting(
+        0.2, Number(0, 0.95, evenly(0, 0.9, 0.05)), "Share held out", lambda s: on_data(s) and s.data != "drawn"
+    )
+    scale: bool = setting(False, Switch(), "Standardise features", on_data)
+    x1: str = setting("", Text(), "First feature", own_data)
+    x2: str = setting("", Text(), "Second feature", own_data)
+    label: str = setting("", Text(), "Label", lambda s: on_data(s) and s.data == "file")
+    positive: str = setting("", Text(), "Positive class", own_data)
+    negative: str = setting("", Text(), "Negative class", own_data)
+    points: str = setting("", Points(), "Drawing", lambda s: on_data(s) and s.data == "drawn")
+
+    model: str = setting("linear", Choice({"linear": "Linear", "kernel": "Kernel"}), "Model", on_data)
+    kernel: str = setting("rbf", titled(KERNELS), "Kernel", kernelled)
+    gamma: float = setting(1.0, Number(1e-9, 1e9, decades(-2, 3)), "Kernel γ", kernelled)
+    degree: int = setting(
+        3, Number(1, 10, evenly(1, 10, 1), whole=True), "Degree", lambda s: kernelled(s) and s.kernel == "poly"
+    )
+    form: str = setting(
+        "rkhs",
+        Choice({"rkhs": "RKHS", "columns": "Columns"}),
+        "Kernel form",
+        kernelled,
+        "RKHS penalises αᵀKα. Columns treats each column of K as a feature and penalises ‖v‖².",
+    )
+    bias: str = setting(
+        "penalised", Choice({"penalised": "Penalised", "free": "Free", "none": "None"}), "Bias", on_data
+    )
+    loss: str = setting("mean", Choice({"mean": "Mean", "sum": "Sum"}), "Loss over the rows", on_data)
+    lam: float = setting(
+        0.01,
+        Number(1e-12, 1e9, (0, *decades(-6, 2)), or_zero=True),
+        "Penalty λ",
+        lambda s: on_data(s) and descending(s),
+    )
+
+    eta: float = setting(0.5, Number(1e-9, 1e9, decades(-4, 3, (1, 1.5, 2, 3, 5, 7))), "Step size η", one_eta)
+    schedule: str = setting("constant", titled(SCHEDULES), "Schedule", descending)
+    decay: float = setting(
+        0.99,
+        Number(1e-6, 1, (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 1)),
+        "Decay a step",
+        lambda s: descending(s) and s.schedule == "exponential",
+    )
+    steps: int = setting(
+        300, Number(1, MAX_STEPS, (*decades(0, 4, (1, 2, 3, 5)), MAX_STEPS), whole=True), "Steps", descending
+    )
+    tol: float = setting(
+        1e-4, Number(1e-30, 1e9, (0, *decades(-10, -1, (1,))), or_zero=True), "Stop when ‖∇F‖ is below", one_eta
+    )
+    start: tuple[float, ...] | str = setting(
+        "zero",
+        Numbers(range(1, 5_002), "zero, random, positive, or weights such as 0,-3,3", tuple(START_WORDS)),
+        "Start",
+        descending,
+    )
+    method: str = setting("gd", titled(METHODS), "Method", descending)
+    beta: float = setting(
+        0.9,
+        Number(0, 0.9999, (*evenly(0, 0.95, 0.05), 0.99)),
+        "Momentum β",
+        lambda s: descending(s) and s.method in ("momentum", "nesterov"),
+    )
+    batch: int = setting(
+        0,
+        Number(0, MAX_ROWS, (0, *(2**power for power in range(11))), whole=True),
+        "Rows a step (0 for all)",
+        lambda s: on_data(s) and descending(s),
+    )
+
+    surface: str = setting("bowl", Choice(TITLES), "Surface", on_surface)
+    versus: str = setting("none", Choice({"none": "Nothing", **TITLES}), "Beside it", exploring)
+    formula: str = setting("x^2 + 3sin(xy) + y^2", Text(2_000), "f(x, y) =", showing("custom"))
+    condition: float = setting(10.0, Number(1, 1e4, decades(0, 4)), "Condition number", showing("valley"))
+    view: tuple[float, ...] = setting(
+        (), Box(), "View: left, right, bottom, top", lambda s: on_surface(s) or s.data == "drawn"
+    )
+    look: str = setting("contour", Choice({"contour": "Contour", "3d": "3-D"}), "Look", exploring)
+    chord: bool = setting(False, Switch(), "Test convexity with a chord", exploring)
+    ends: tuple[float, ...] = setting(
+        (),
+        Numbers(range(0, 5, 4), "two points, such as -1,0,1,1"),
+        "The two points: x, y, x, y",
+        lambda s: (exploring(s) and s.chord) or bool(s.lesson),
+    )
+    hessian: bool = setting(False, Switch(), "Show the Hessian's axes", exploring)
+    everywhere: bool = setting(False, Switch(), "Start everywhere", exploring)
+
+    compare: str = setting(
+        "race",
+        Choice({"race": "Race", "map": "Every η", "sweep": "Every λ"}),
+        "Compare",
+        lambda s: s.page == "compare",
+    )
+    on: str = setting("data", Choice({"data": "Data", "surface": "A surface"}), "Race on", racing)
+    runs: Entrants = setting((), Race(), "Runs", racing)
+
+    lesson: int = setting(0, Number(1, 999, whole=True), "Lesson", lambda s: bool(s.lesson))
+    screen: int = setting(1, Number(1, 9, whole=True), "Screen", lambda s: bool(s.lesson))
+
+    step: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Step", always)
+    dial: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Dial", always)
+    speed: float = setting(30.0, Number(0.1, 10_000), "Steps a second", always)
+    classroom: bool = setting(False, Switch(), "Classroom mode", always)
+    show: tuple[str, ...] = setting((), Controls(), "Controls to show", always)
+
+
+TABLE: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings) if entry.metadata}
+# These change how a run is shown, not the run.
+VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show")

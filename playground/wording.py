@@ -1,0 +1,17 @@
+"""Numbers as they are written in sentences and formulas."""
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A few significant digits, with a true minus sign and no padded exponent."""
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    text = f"{rounded:.{max(digits, 6)}g}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def latex_number(value: float, digits: int = 6) -> str:
+    mantissa, _, exponent = number(value, digits).replace("−", "-").partition("e")
+    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
