@@ -1,0 +1,82 @@
+"""The data and the trajectory as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from playground.arrays import Array, Mask
+from playground.data.cells import is_word, number_text, tidy
+from playground.data.dataset import Dataset
+from playground.runs.fit import FitRun
+from playground.runs.scores import measure
+from playground.runs.surface import SurfaceRun
+
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+# Where a spreadsheet would start a formula. In many countries it splits cells at semicolons.
+FORMULA_START = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
+
+
+def data_csv(dataset: Dataset, held_out: Mask, label: str = "label") -> str:
+    """The features, which set each row is in if some are held out, and last the class."""
+    negative, positive = map(_class_cell, dataset.classes)
+    columns = [(name, _numbers(values)) for name, values in zip(dataset.features, dataset.x.T, strict=True)]
+    if held_out.any():
+        columns.append(("set", ("test" if test else "training" for test in held_out)))
+    return _csv([*columns, (label, (positive if y > 0 else negative for y in dataset.y))])
+
+
+def trajectory_csv(run: FitRun | SurfaceRun) -> str:
+    """A row for each step. Step 0 is the start, which no step size led to."""
+    path = run.path
+    columns = [
+        ("step", np.arange(path.steps + 1.0)),
+        ("eta", np.append(np.nan, path.etas[1:])),
+        ("loss", path.losses),
+        ("gradient norm", path.gradient_norms),
+        *(_fit_columns(run) if isinstance(run, FitRun) else zip("xy", path.weights.T, strict=True)),
+    ]
+    return _csv([(name, _numbers(values)) for name, values in columns])
+
+
+def _fit_columns(run: FitRun) -> list[tuple[str, Array]]:
+    problem = run.problem
+    scores = measure(problem, run.path.weights)
+    columns = [("training accuracy", scores.train_accuracy)]
+    if scores.test_accuracy is not None:
+        columns.append(("test accuracy", scores.test_accuracy))
+    if problem.is_linear:
+        weights = (run.path.weights @ problem.to_own_units).T
+        names = ["bias", *(f"weight of {name}" for name in problem.split.dataset.features)]
+        columns += zip(names[-len(weights) :], weights, strict=True)
+    return columns
+
+
+def _numbers(values: Array) -> Iterable[str]:
+    return map(number_text, values)
+
+
+def _text_cell(text: str) -> str:
+    """A leading apostrophe is how spreadsheets mark text."""
+    return FORMULA_START.sub(r"\1'", tidy(text))
+
+
+def _class_cell(name: str) -> str:
+    plain = tidy(name).replace("−", "-")
+    return plain if PLAIN_NUMBER.fullmatch(plain) else _text_cell(name)
+
+
+def _heading(name: str) -> str:
+    """A name such as 2.5 would be read back as a row of data, and one with # as a remark."""
+    cell = _text_cell(name)
+    return cell if is_word(cell) and not cell.startswith("#") else f"'{cell}"
+
+
+def _csv(columns: Sequence[tuple[str, Iterable[str]]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_heading(name) for name, _ in columns)
+    writer.writerows(zip(*(cells for _, cells in columns), strict=True))
+    return text.getvalue()
