@@ -70,7 +70,7 @@ def read_file(path: str | Path) -> bytes:
 
 def fit_result(s: Settings, upload: Upload) -> FitResult:
     run = run_fit(s, load_dataset(s, upload))
-    problem, last = run.problem, run.path.weights[-1]
+    problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
     scores = measure(problem, last[None])
 
     def own(weights: Array) -> list[float] | None:
@@ -84,7 +84,7 @@ def fit_result(s: Settings, upload: Upload) -> FitResult:
         train_accuracy=float(scores.train_accuracy[0]),
         test_accuracy=None if scores.test_accuracy is None else float(scores.test_accuracy[0]),
         smoothness=problem.smoothness,
-        optimum=problem.optimum and {"loss": problem.optimum.loss, "weights": own(problem.optimum.weights)},
+        optimum={"loss": optimum.loss, "weights": own(optimum.weights)} if optimum else None,
         _source=(s, upload),
     )
 

@@ -165,6 +165,4 @@ def test_the_palmer_file_is_suggested_as_adelie_against_chinstrap():
     data = to_dataset(table, suggest(table, Columns()))
     expected = to_dataset(shared("penguins_adelie_chinstrap.csv"), Columns())
     assert (data.features, data.classes) == (expected.features, expected.classes)
-    np.testing.assert_array_equal(
-        np.column_stack([data.x, data.y]), np.column_stack([expected.x, expected.y])
-    )
+    np.testing.assert_array_equal(np.column_stack([data.x, data.y]), np.column_stack([expected.x, expected.y]))

@@ -125,9 +125,7 @@ def test_outside_the_domain_everything_is_nan(text):
 
 def test_many_points_give_what_each_gives_alone():
     points = np.random.RandomState(0).normal(size=(10_000, 2))
-    assert formula_surface("x sin y").objective.value(points) == pytest.approx(
-        points[:, 0] * np.sin(points[:, 1])
-    )
+    assert formula_surface("x sin y").objective.value(points) == pytest.approx(points[:, 0] * np.sin(points[:, 1]))
 
 
 @pytest.mark.parametrize(
@@ -152,9 +150,7 @@ def random_formula(random, depth):
 
 
 def central_difference(function, points, step):
-    return np.stack(
-        [(function(points + h) - function(points - h)) / (2 * step) for h in step * np.eye(2)], -1
-    )
+    return np.stack([(function(points + h) - function(points - h)) / (2 * step) for h in step * np.eye(2)], -1)
 
 
 def random_surfaces(seed):

@@ -154,9 +154,7 @@ def test_heatmap_shapes_and_handles():
         [[0, "@far"], [1, "@good"]],
     )
     handles = Handles(np.array([[0.7, 0.2], [0.7, 0.4]]))
-    shapes = [
-        {"type": "rect", "x0": 0.8, "x1": 0.9, "y0": 0, "y1": 1, "fillcolor": "@bad", "line": {"width": 0}}
-    ]
+    shapes = [{"type": "rect", "x0": 0.8, "x1": 0.9, "y0": 0, "y1": 1, "fillcolor": "@bad", "line": {"width": 0}}]
     pixels = inside(plain_scene(traces=[cells], tools=[handles], shapes=shapes))
     for colour, centre in {"@good": (0.4, 0.75), "@bad": (0.85, 0.5), "@ink": (0.7, 0.3)}.items():
         assert where(pixels, colour).mean(axis=0) == pytest.approx(centre, abs=0.005)
@@ -164,9 +162,7 @@ def test_heatmap_shapes_and_handles():
 
 def test_names_stay_text(monkeypatch):
     written, write = [], Pen.text
-    monkeypatch.setattr(
-        Pen, "text", lambda pen, text, *a, **k: written.append(text) or write(pen, text, *a, **k)
-    )
+    monkeypatch.setattr(Pen, "text", lambda pen, text, *a, **k: written.append(text) or write(pen, text, *a, **k))
     s = page_defaults("fit", {"n": 20, "steps": 3})
     names = (r"$\oops{$ <b>&amp;", "時間 🙂")
     png(fit_scene(run_fit(s, replace(load_dataset(s), features=names, classes=(names[0], "w" * 5000)))), 2, 0)

@@ -61,8 +61,7 @@ SPELLINGS = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": f"{HEADER}\n" + BODY.replace("\n", ",\n"),
     "code fence": f"```csv\n{CLEAN}```\n",
-    "Markdown": "| a | b | y |\n|---|---|---|\n"
-    + "".join(f"|{r.replace(',', '|')}|\n" for r in BODY.split()),
+    "Markdown": "| a | b | y |\n|---|---|---|\n" + "".join(f"|{r.replace(',', '|')}|\n" for r in BODY.split()),
     "true minus": CLEAN.replace("-", "−"),
     "accounting minus": CLEAN.replace("-93", "(93)"),
     "exponents": CLEAN.replace("110", "1.1E+02"),

@@ -11,9 +11,7 @@ import numpy as np
 from playground.arrays import Array
 
 _SPREADSHEET_ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
-MISSING = frozenset(
-    ("", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n", *_SPREADSHEET_ERRORS)
-)
+MISSING = frozenset(("", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n", *_SPREADSHEET_ERRORS))
 # Among words these can be classes, as in +/- or none/mild/severe.
 MISSING_NUMBER = MISSING | {"-", "--", "—", ".", "none", "missing", "unknown"}
 

@@ -146,9 +146,7 @@ def _select(table: Table, columns: Columns) -> tuple[Column, list[Column], Class
     return label, features, classes, *_select_classes(table, label, classes, columns)
 
 
-def _select_classes(
-    table: Table, label: Column, classes: Classes, columns: Columns
-) -> tuple[int, int | None]:
+def _select_classes(table: Table, label: Column, classes: Classes, columns: Columns) -> tuple[int, int | None]:
     def require(name: str) -> int | None:
         if (code := classes.find(name)) is None and name.strip():
             raise InputError(

@@ -32,8 +32,15 @@ PAGE = Template("""\
 
 def standalone_page(scene: Scene, s: Settings) -> str:
     # The scene, and with it every text of the user's, is inside base64, where it cannot be markup.
-    files = {name: base64.b64encode(data).decode() for name, data in {**player.assets(), "scene": encode(scene)}.items()}
-    options = {"step": s.step, "dial": s.dial, "speed": s.speed, "layout": "classroom" if s.classroom else "page"}
+    files = {
+        name: base64.b64encode(data).decode() for name, data in {**player.assets(), "scene": encode(scene)}.items()
+    }
+    options = {
+        "step": s.step,
+        "dial": s.dial,
+        "speed": s.speed,
+        "layout": "classroom" if s.classroom else "page",
+    }
     return PAGE.substitute(carried=json.dumps(files | {"options": options}), script=player.with_loader("standalone.js"))
 
 

@@ -42,20 +42,12 @@ def values_at(series: Series, moment: Moment) -> Array:
         return held(series, moment).astype(float).ravel()
     coefficients = values_at(series.coefficients, moment)
     values = coefficients @ held(series.basis, moment).reshape(len(coefficients), -1)
-    return (
-        expit(values)
-        if series.link == "sigmoid"
-        else log_loss(values)
-        if series.link == "log_loss"
-        else values
-    )
+    return expit(values) if series.link == "sigmoid" else log_loss(values) if series.link == "log_loss" else values
 
 
 def draw_shading(pen: Pen, plot: Plot, field: Field, moment: Moment) -> None:
     """The field's colours, which lie under the figure."""
-    lean = np.nan_to_num(np.tanh(_scores(field, moment, *plot.lattice(FIELD_SAMPLES, FIELD_SAMPLES)) / 2))[
-        ..., None
-    ]
+    lean = np.nan_to_num(np.tanh(_scores(field, moment, *plot.lattice(FIELD_SAMPLES, FIELD_SAMPLES)) / 2))[..., None]
     colours = np.where(lean > 0, rgb("@positive"), rgb("@negative"))
     shades = 255 * (1 + OPACITY * np.abs(lean) * (colours - 1))
     pen.paste(Image.fromarray(np.rint(shades).astype(np.uint8)), plot.box)
@@ -77,9 +69,7 @@ def draw_layer(pen: Pen, plot: Plot, layer: Layer, moment: Moment) -> None:
         case Field():
             shares = np.linspace(0, 1, FIELD_SAMPLES)
             x, y = plot.x.values(shares), plot.y.values(shares)
-            draw_level(
-                pen, plot, x, y, _scores(layer, moment, x, y), [0], {"color": layer.colour, "width": 2.2}
-            )
+            draw_level(pen, plot, x, y, _scores(layer, moment, x, y), [0], {"color": layer.colour, "width": 2.2})
         case Marks():
             _marks(pen, plot, layer, moment)
         case Cursor():
@@ -163,9 +153,7 @@ def _marks(pen: Pen, plot: Plot, marks: Marks, moment: Moment) -> None:
     elif marks.style == "rings":
         pen.stamp(places, CIRCLE, marks.size, None, marks.colour, 1.2)
     else:
-        pen.stamp(
-            places, SYMBOLS["diamond"] if marks.style == "diamonds" else CIRCLE, marks.size, marks.colour
-        )
+        pen.stamp(places, SYMBOLS["diamond"] if marks.style == "diamonds" else CIRCLE, marks.size, marks.colour)
 
 
 def _cross(pen: Pen, plot: Plot, cross: Cross, moment: Moment) -> None:

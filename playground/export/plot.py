@@ -56,9 +56,7 @@ class Axis:
         """Shares of the axis, with their labels."""
         if self.layout.get("showticklabels") is False:
             return []
-        values = (
-            np.asarray(self.layout["tickvals"]) if "tickvals" in self.layout else self._round_values(most)
-        )
+        values = np.asarray(self.layout["tickvals"]) if "tickvals" in self.layout else self._round_values(most)
         labels = [html.unescape(text) for text in self.layout.get("ticktext", ())] or self._labels(values)
         ticks = zip(self.shares(values).tolist(), labels, strict=False)
         return [(share, label) for share, label in ticks if -1e-9 <= share <= 1 + 1e-9]
@@ -157,9 +155,7 @@ def right_margin(figure: Figure) -> float:
 def fit_plot(pen: Pen, figure: Figure, room: Box) -> Plot:
     """The largest plot that leaves space in `room` for its labels."""
     x, y = _axis(figure, "x"), _axis(figure, "y")
-    box = Box(
-        room.left + 90, room.top + 8, room.right - right_margin(figure), room.bottom - (70 if x.title else 40)
-    )
+    box = Box(room.left + 90, room.top + 8, room.right - right_margin(figure), room.bottom - (70 if x.title else 40))
     # The labels depend a little on the box, and the box on the labels.
     for _ in range(2):
         box = box._replace(left=room.left + min(_label_room(pen, _to_scale(box, x, y)), room.size[0] / 2))
@@ -189,9 +185,7 @@ def draw_axes(pen: Pen, plot: Plot) -> None:
         if plot.x.layout.get("showgrid"):
             pen.line([(x, bottom), (x, top)], "@rule", 1)
         # A label at the very end may reach only as far as the margin.
-        pen.text(
-            label, min(x, right + 28 - pen.width(label, TICK_SIZE) / 2), bottom + 22, TICK_SIZE, "@muted", 0.5
-        )
+        pen.text(label, min(x, right + 28 - pen.width(label, TICK_SIZE) / 2), bottom + 22, TICK_SIZE, "@muted", 0.5)
     for share, label in plot.y_ticks:
         y = bottom - share * (bottom - top)
         pen.line([(left, y), (left - TICK_LENGTH, y)], "@muted", 1)

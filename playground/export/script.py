@@ -50,14 +50,10 @@ def script(run: FitRun | SurfaceRun) -> str:
     loop = _loop(s, run.path, model)
     body = "\n\n\n".join([*_needed(model.definitions, model.start + "\n" + loop), _descent(model, loop)])
     used = _names(body)
-    settings = [
-        f"{key} = {getattr(s, key)!r}  # {meaning}" for key, meaning in SETTINGS.items() if key in used
-    ]
+    settings = [f"{key} = {getattr(s, key)!r}  # {meaning}" for key, meaning in SETTINGS.items() if key in used]
     about = f"{METHODS[s.method].title} on {model.title}, from Descent Playground. It needs only NumPy."
     if run.verdict.status == "oscillating":
-        about += (
-            "\n\nThis run does not settle, so rounding can grow until late losses differ from the app's.\n"
-        )
+        about += "\n\nThis run does not settle, so rounding can grow until late losses differ from the app's.\n"
     parts = [f'"""{about}"""', "import numpy as np", model.data, "\n".join(["# Settings", *settings]), body]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -124,9 +120,7 @@ def _loop(s: Settings, path: Path, model: Model) -> str:
             "    eta_k = 0",
         ]
     lines.append(f"w = w - eta_k * {move}  # 3. the step")
-    return "for k in range(1, steps + 1):\n" + textwrap.indent(
-        "\n".join(lines + _record(path, model)), "    "
-    )
+    return "for k in range(1, steps + 1):\n" + textwrap.indent("\n".join(lines + _record(path, model)), "    ")
 
 
 def _record(path: Path, model: Model) -> list[str]:

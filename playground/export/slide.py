@@ -115,16 +115,12 @@ class Slide:
         for panel, cell, legend, caption in zip(panels, cells, legends, captions, strict=True):
             space = cell._replace(top=cell.top + TITLE_ROOM)
             space = (
-                space._replace(right=cell.right - room - 12)
-                if beside
-                else space._replace(bottom=cell.bottom - below)
+                space._replace(right=cell.right - room - 12) if beside else space._replace(bottom=cell.bottom - below)
             )
             plot = fit_plot(pen, panel.figure, space)
             title = pen.shortened(panel.title, cell.right - plot.box.left, TITLE_SIZE, bold=True)
             pen.text(title, plot.box.left, cell.top + TITLE_ROOM / 2, TITLE_SIZE, bold=True)
-            widest = max(
-                [*(pen.width(line, SMALL_SIZE) for line in caption), *map(self._keys_width, legend), 0]
-            )
+            widest = max([*(pen.width(line, SMALL_SIZE) for line in caption), *map(self._keys_width, legend), 0])
             if beside:
                 x, y = plot.box.right + right_margin(panel.figure) + 12, plot.box.top
             else:
@@ -142,9 +138,7 @@ class Slide:
     def _legend(self, keys: Sequence[Key], room: float) -> list[list[Key]]:
         rows: list[list[Key]] = []
         for key in keys:
-            short = Key(
-                key.symbol, key.colour, self.pen.shortened(key.text, min(room, 420) - SYMBOL_ROOM, SMALL_SIZE)
-            )
+            short = Key(key.symbol, key.colour, self.pen.shortened(key.text, min(room, 420) - SYMBOL_ROOM, SMALL_SIZE))
             if rows and self._keys_width([*rows[-1], short]) <= room:
                 rows[-1].append(short)
             else:
@@ -154,9 +148,7 @@ class Slide:
     def _draw_keys(self, keys: Sequence[Key], x: float, y: float) -> None:
         for key in keys:
             if key.symbol in ("━", "┅"):
-                self.pen.line(
-                    [(x, y), (x + 30, y)], key.colour, 2.2, DASHES["dot"] if key.symbol == "┅" else ()
-                )
+                self.pen.line([(x, y), (x + 30, y)], key.colour, 2.2, DASHES["dot"] if key.symbol == "┅" else ())
             else:
                 self.pen.text(key.symbol, x + 15, y, SMALL_SIZE, key.colour, 0.5)
             self.pen.text(key.text, x + SYMBOL_ROOM, y, SMALL_SIZE)
@@ -192,18 +184,14 @@ class Slide:
         return self._text_size * LEADING
 
     def _lines(self) -> Sequence[Line]:
-        return (
-            self.scene.lines[self.dial : self.dial + 1] if self.scene.lines_by == "dial" else self.scene.lines
-        )
+        return self.scene.lines[self.dial : self.dial + 1] if self.scene.lines_by == "dial" else self.scene.lines
 
     def _owner(self, line: Line) -> str:
         return self.pen.shortened(f"● {line.label}", 640, self._text_size, bold=True) if line.label else ""
 
     def _indent(self) -> float:
         owners = [self._owner(line) for line in self._lines() if line.label]
-        return 20 + max(
-            (self.pen.width(owner, self._text_size, bold=True) + 24 for owner in owners), default=0
-        )
+        return 20 + max((self.pen.width(owner, self._text_size, bold=True) + 24 for owner in owners), default=0)
 
     def _sentence(self, line: Line) -> list[str]:
         return self.pen.wrapped(line.text, WIDTH - 2 * MARGIN - self._indent(), self._text_size, 3)
@@ -214,9 +202,7 @@ class Slide:
             rows = self._sentence(line)
             bar = Box(MARGIN, top + 3, MARGIN + 7, top + len(rows) * height - 3)
             pen.fill(bar.outline, STATUS_COLOURS.get(line.status, "@muted"))
-            pen.text(
-                self._owner(line), MARGIN + 20, top + height / 2, self._text_size, line.colour, bold=True
-            )
+            pen.text(self._owner(line), MARGIN + 20, top + height / 2, self._text_size, line.colour, bold=True)
             for row in rows:
                 pen.text(row, MARGIN + self._indent(), top + height / 2, self._text_size)
                 top += height

@@ -55,9 +55,7 @@ def draw_figure(pen: Pen, plot: Plot, figure: Figure) -> None:
     pen.line(plot.box.outline, "@rule", 1)
 
 
-def draw_level(
-    pen: Pen, plot: Plot, x: Array, y: Array, z: Array, levels: Sequence[float], line: Trace
-) -> None:
+def draw_level(pen: Pen, plot: Plot, x: Array, y: Array, z: Array, levels: Sequence[float], line: Trace) -> None:
     """The lines along which `z` has these values."""
     generator: Any = contour_generator(x, y, np.ma.masked_invalid(z), line_type="ChunkCombinedCode")
     for level in levels:
@@ -84,9 +82,7 @@ def _scatter(pen: Pen, plot: Plot, trace: Trace) -> None:
         symbol, hollow, _ = marker.get("symbol", "circle").partition("-open")
         colour, edge = marker.get("color", "@ink"), marker.get("line", {})
         fill, rim = (None, colour) if hollow else (colour, edge.get("color", colour))
-        pen.stamp(
-            points, SYMBOLS.get(symbol, CIRCLE), marker.get("size", 6) / 2, fill, rim, edge.get("width", 1)
-        )
+        pen.stamp(points, SYMBOLS.get(symbol, CIRCLE), marker.get("size", 6) / 2, fill, rim, edge.get("width", 1))
 
 
 def _contour(pen: Pen, plot: Plot, trace: Trace) -> None:
@@ -156,9 +152,7 @@ def draw_labels(pen: Pen, plot: Plot, figure: Figure) -> None:
 def _annotation(pen: Pen, plot: Plot, note: Trace) -> None:
     # Unlike a shape, an annotation gives its place on a log axis as a logarithm.
     across, up = (
-        note[name]
-        if note.get(f"{name}ref") == "paper"
-        else (note[name] - axis.start) / (axis.end - axis.start)
+        note[name] if note.get(f"{name}ref") == "paper" else (note[name] - axis.start) / (axis.end - axis.start)
         for name, axis in (("x", plot.x), ("y", plot.y))
     )
     if not (0 <= across <= 1 and 0 <= up <= 1):

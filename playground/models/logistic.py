@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
@@ -86,7 +87,7 @@ class LogisticObjective:
         size = self.phi.shape[1]
         if size <= DENSE_EIGENVALUES_UP_TO:
             return float(np.linalg.eigvalsh(self._curvature_matrix(row_curvatures))[-1])
-        operator = LinearOperator(
+        operator: Any = LinearOperator(
             (size, size), matvec=lambda v: self.curvature_times(row_curvatures, v), dtype=np.float64
         )
         # A fixed start keeps L, and so η = 1/L in a link, the same on every run.

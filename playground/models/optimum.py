@@ -92,7 +92,12 @@ def _solve_dense(objective: LogisticObjective) -> tuple[Array, bool]:
 
     options = {"gtol": 1e-12, "maxiter": 200, "max_trust_radius": 1e9}
     answer = minimize(  # type: ignore[call-overload]
-        value_and_gradient, np.zeros(basis.shape[1]), jac=True, hess=hessian, method="trust-exact", options=options
+        value_and_gradient,
+        np.zeros(basis.shape[1]),
+        jac=True,
+        hess=hessian,
+        method="trust-exact",
+        options=options,
     )
     weights = basis @ answer.x
     if basis.shape[1] < len(basis) and not objective.lam.any():

@@ -50,6 +50,10 @@ class Path:
     def steps(self) -> int:
         return len(self.losses) - 1
 
+    def until(self, step: int) -> "Path":
+        kept = slice(step + 1)
+        return Path(self.weights[kept], self.losses[kept], self.gradients[kept], self.etas[kept], self.stop)
+
     @property
     def gradient_norms(self) -> Array:
         return np.sqrt(np.einsum("kp,kp->k", self.gradients, self.gradients))
@@ -131,8 +135,13 @@ class _Log:
         self.running &= ~ended
 
     def paths(self) -> list[Path]:
-        arrays = (self.weights, self.losses, self.gradients, self.etas)
         return [
-            Path(*(array[: last + 1, run] for array in arrays), stop=Stop(stop))  # type: ignore[misc]
+            Path(
+                self.weights[:, run],
+                self.losses[:, run],
+                self.gradients[:, run],
+                self.etas[:, run],
+                Stop(stop),
+            ).until(last)
             for run, (last, stop) in enumerate(zip(self.last, self.stops, strict=True))
         ]

@@ -38,18 +38,17 @@ def nesterov(g: Array, memory: Memory, at: Position) -> tuple[Array, Memory]:
 
 def adam(g: Array, memory: Memory, at: Position) -> tuple[Array, Memory]:
     """Bias-corrected means of g and g² (Kingma and Ba)."""
-    m = 0.9 * memory[0] + 0.1 * g
-    s = 0.999 * memory[1] + 0.001 * g * g
+    m: Array = 0.9 * memory[0] + 0.1 * g
+    s: Array = 0.999 * memory[1] + 0.001 * g * g
     return m / (1 - 0.9**at.k) / (np.sqrt(s / (1 - 0.999**at.k)) + 1e-8), (m, s)
 
 
 def newton(g: Array, memory: Memory, at: Position) -> tuple[Array, Memory]:
     """H⁻¹g, leaving alone the directions in which H is singular."""
     hessian = at.objective.hessian(at.w)
-    defined = np.isfinite(hessian).all(axis=(1, 2))
-    hessian[~defined] = 0
-    move = (np.linalg.pinv(hessian, hermitian=True) @ g[:, :, None])[:, :, 0]
-    return np.where(defined[:, None], move, np.nan), memory
+    defined = np.all(np.isfinite(hessian), axis=(1, 2), keepdims=True)
+    move = np.linalg.pinv(np.where(defined, hessian, 0), hermitian=True) @ g[:, :, None]
+    return np.where(defined, move, np.nan)[:, :, 0], memory
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,9 @@ def judge(path: Path, plan: Plan, land: Landscape) -> Verdict:
     if path.stop == Stop.BLOWN_UP:
         return _diverged(path, plan, land)
     norms = path.gradient_norms
-    if norms[-1] <= max(plan.tol, ROUNDING * min(norms[0], 1e3)):
-        return _at_rest(path, plan, land)
+    moving = np.flatnonzero(norms > max(plan.tol, ROUNDING * min(norms[0], 1e3)))
+    if path.steps not in moving:
+        return _at_rest(path.until(moving.max(initial=-1) + 1), plan, land)
     trend = _trend(path, plan, land)
     if trend == "growing":
         return _diverged(path, plan, land)
@@ -117,9 +118,7 @@ def _at_rest(path: Path, plan: Plan, land: Landscape) -> Verdict:
                 f"Converged in {steps} to a local minimum only: the loss is {number(path.losses[-1])} here "
                 f"and {number(land.lowest)} elsewhere; try another start.",
             )
-        return Verdict(
-            "converged", f"Converged in {steps} to a minimum, and none in view is lower; try another start."
-        )
+        return Verdict("converged", f"Converged in {steps} to a minimum, and none in view is lower; try another start.")
     why = "on a convex loss a zero gradient is the global minimum; try a larger η"
     if _plain(plan, land) and land.edge is not None:
         if land.safe is not None and path.etas[-1] < land.safe:

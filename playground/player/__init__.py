@@ -1,5 +1,6 @@
 """The player's files, packed to travel in one piece: to the app's pages, and inside an exported page."""
 
+import base64
 import gzip
 import json
 import re
@@ -30,8 +31,14 @@ def _modules() -> list[tuple[str, str]]:
 def assets() -> dict[str, bytes]:
     """Compressed once here, because Streamlit would otherwise do it again for every visitor."""
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
-    player = json.dumps({"style": source("player.css"), "modules": _modules()}).encode()
-    return {"plotly.js.gz": gzip.compress(plotly, 6, mtime=0), "player.json.gz": gzip.compress(player, mtime=0)}
+    # Many systems have no mathematical font, and MathML is badly spaced without one.
+    font = base64.b64encode((FOLDER / "math.woff2").read_bytes()).decode()
+    style = source("player.css").replace("math.woff2", f"data:font/woff2;base64,{font}")
+    player = json.dumps({"style": style, "modules": _modules()}).encode()
+    return {
+        "plotly.js.gz": gzip.compress(plotly, 6, mtime=0),
+        "player.json.gz": gzip.compress(player, mtime=0),
+    }
 
 
 def with_loader(name: str) -> str:

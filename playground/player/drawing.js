@@ -27,6 +27,9 @@ export class Drawing {
   plotted = new Set();
   /** The point being moved. */
   held = -1;
+  /** The rows that are not plotted yet, and what that was worked out from.
+   * @type {{of: number[][], against: Set<string>, rows: number[][]} | null} */
+  fresh = null;
 
   /**
    * @param {PanelView} view
@@ -54,7 +57,8 @@ export class Drawing {
     }
     this.tool = tool;
     this.plotted = new Set(tool.rows.map(String));
-    if (!this.bar.isConnected || String(before.classes) !== String(tool.classes) || before.active !== tool.active) this.buildBar();
+    if (!this.bar.isConnected || String(before.classes) !== String(tool.classes) || before.active !== tool.active)
+      this.buildBar();
     this.choose(this.mode);
     return { over: (stroke) => this.paintEdits(stroke) };
   }
@@ -91,7 +95,11 @@ export class Drawing {
     this.aiming = new AbortController();
     if (!open) return this.sheet.remove();
     if (!this.sheet.isConnected) this.view.area.append(this.sheet);
-    this.view.aimer.offer("Arrow keys aim, and Enter uses the drawing tool.", (pixel) => this.enter(pixel), this.aiming.signal);
+    this.view.aimer.offer(
+      "Arrow keys aim, and Enter uses the drawing tool.",
+      (pixel) => this.enter(pixel),
+      this.aiming.signal,
+    );
   }
 
   /** @param {number[]} row @returns {[number, number]} */
@@ -101,7 +109,9 @@ export class Drawing {
 
   /** @param {[number, number]} pixel @returns {number} The point there, or −1. */
   pointAt(pixel) {
-    const [index, distance] = nearest(this.rows.length, (at) => this.view.distance(pixel, ...this.placeOf(this.rows[at])));
+    const [index, distance] = nearest(this.rows.length, (at) =>
+      this.view.distance(pixel, ...this.placeOf(this.rows[at])),
+    );
     return distance <= REACH ? index : -1;
   }
 
@@ -186,7 +196,11 @@ export class Drawing {
   paintEdits(stroke) {
     if (this.mode === null) return;
     if (this.fresh?.of !== this.rows || this.fresh.against !== this.plotted) {
-      this.fresh = { of: this.rows, against: this.plotted, rows: this.rows.filter((row) => !this.plotted.has(String(row))) };
+      this.fresh = {
+        of: this.rows,
+        against: this.plotted,
+        rows: this.rows.filter((row) => !this.plotted.has(String(row))),
+      };
     }
     const { pen, plot, theme } = stroke;
     for (const row of this.held < 0 ? this.fresh.rows : [...this.fresh.rows, this.rows[this.held]]) {

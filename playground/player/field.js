@@ -68,15 +68,28 @@ class Lattice {
    * @param {Projection} plot
    */
   sample(grid, [left, right, bottom, top], plot) {
-    const [columns, rows] = [plot.width, plot.height].map((size) => Math.min(Math.ceil(size / 3) + 1, MOST_SAMPLES_A_SIDE));
+    const [columns, rows] = [plot.width, plot.height].map((size) =>
+      Math.min(Math.ceil(size / 3) + 1, MOST_SAMPLES_A_SIDE),
+    );
     if (columns !== this.columns || rows !== this.rows) {
-      Object.assign(this, { columns, rows, values: new Float64Array(columns * rows), image: new ImageData(columns, rows) });
+      Object.assign(this, {
+        columns,
+        rows,
+        values: new Float64Array(columns * rows),
+        image: new ImageData(columns, rows),
+      });
     }
     const side = Math.sqrt(grid.length);
-    const [[x0, y0], [x1, y1]] = [plot.toData(plot.left, plot.top), plot.toData(plot.left + plot.width, plot.top + plot.height)];
+    const [[x0, y0], [x1, y1]] = [
+      plot.toData(plot.left, plot.top),
+      plot.toData(plot.left + plot.width, plot.top + plot.height),
+    ];
     const [cells, shares, line] = [new Int32Array(columns), new Float64Array(columns), new Float64Array(side)];
     for (let column = 0; column < columns; column++) {
-      [cells[column], shares[column]] = locate((x0 + ((x1 - x0) * column) / (columns - 1) - left) / (right - left), side);
+      [cells[column], shares[column]] = locate(
+        (x0 + ((x1 - x0) * column) / (columns - 1) - left) / (right - left),
+        side,
+      );
     }
     const { values } = this;
     for (let row = 0; row < rows; row++) {

@@ -35,7 +35,13 @@ function marks({ x, y, style, colour, size, mask }) {
         if (shown && !(shown[index >> 3] & (128 >> (index & 7)))) continue;
         const [px, py] = plot.toPixel(xs[index], ys[index]);
         pen.beginPath();
-        if (style === "bars") pen.rect(px - (0.4 * plot.width) / (xs.length * size), py, (0.8 * plot.width) / (xs.length * size), floor - py);
+        if (style === "bars")
+          pen.rect(
+            px - (0.4 * plot.width) / (xs.length * size),
+            py,
+            (0.8 * plot.width) / (xs.length * size),
+            floor - py,
+          );
         else if (style === "diamonds") polygon(pen, [px, py], 1.3 * radius, 4);
         else pen.arc(px, py, radius, 0, 2 * Math.PI);
         if (style === "rings") outline(stroke, colour, 1.2);

@@ -7,7 +7,14 @@ import { projectionOf } from "./projection.js";
 import { forPlotly } from "./theme.js";
 import { Aimer, HandlePair, hover, pick, scrub } from "./tools.js";
 
-const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false, scrollZoom: false, showAxisDragHandles: false };
+const CONFIG = {
+  displayModeBar: false,
+  showTips: false,
+  typesetMath: false,
+  doubleClick: false,
+  scrollZoom: false,
+  showAxisDragHandles: false,
+};
 const DEPTHS = /** @type {const} */ (["under", "still", "over"]);
 const plotly = () => /** @type {any} */ (globalThis).Plotly;
 
@@ -38,7 +45,9 @@ export class PanelView {
     this.handles = new HandlePair(this);
     /** @type {any} */
     this.graph = element("div", { class: "dp-graph" });
-    this.canvases = Object.fromEntries(DEPTHS.map((depth) => [depth, element("canvas", { class: `dp-${depth}`, hidden: "" })]));
+    this.canvases = Object.fromEntries(
+      DEPTHS.map((depth) => [depth, element("canvas", { class: `dp-${depth}`, hidden: "" })]),
+    );
     this.reset = button("Reset zoom", () => this.resetZoom());
     Object.assign(this.reset, { className: "dp-reset", hidden: true });
     const { under, still, over } = this.canvases;
@@ -55,12 +64,19 @@ export class PanelView {
   /** @param {Panel} wanted */
   async show(wanted) {
     const fallback = wanted.flat && !hasWebGl() ? wanted.flat : null;
-    const panel = (this.panel = fallback ?? wanted);
+    const panel = fallback ?? wanted;
+    this.panel = panel;
     this.root.dataset.panel = panel.id;
+    this.root.classList.toggle("dp-short", panel.short);
     this.root.ariaLabel = this.title.title = panel.title;
     setText(this.title, panel.title);
-    setText(this.caption, fallback ? "This browser has no WebGL, so the contour stays in place of the 3-D view." : panel.caption);
-    this.keys.replaceChildren(...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)));
+    setText(
+      this.caption,
+      fallback ? "This browser has no WebGL, so the contour stays in place of the 3-D view." : panel.caption,
+    );
+    this.keys.replaceChildren(
+      ...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)),
+    );
     this.painters = [...panel.layers.map(painterOf), ...this.equip(panel)];
     await this.draw();
   }
@@ -72,7 +88,8 @@ export class PanelView {
    */
   equip(panel) {
     this.tools.abort();
-    const { signal } = (this.tools = new AbortController());
+    this.tools = new AbortController();
+    const { signal } = this.tools;
     const tools = panel.tools.filter((tool) => this.host.allows(tool.kind));
     const kinds = tools.map((tool) => tool.kind);
     this.area.dataset.tools = kinds.join(" ");
@@ -81,7 +98,10 @@ export class PanelView {
     if (!kinds.includes("Pick")) setText(this.caption, this.caption.textContent.replace("Click to start there.", ""));
     return tools.flatMap((tool) => {
       if (tool.kind === "Handles") return this.handles.show(tool);
-      if (tool.kind === "Draw") return (this.drawing ??= new Drawing(this, tool)).show(tool);
+      if (tool.kind === "Draw") {
+        this.drawing ??= new Drawing(this, tool);
+        return this.drawing.show(tool);
+      }
       ({ Pick: pick, Scrub: scrub, Hover: hover })[tool.kind](/** @type {never} */ (tool), this, signal);
       return [];
     });
@@ -100,7 +120,12 @@ export class PanelView {
       // Zoom outlives a new run for as long as the frame is the same.
       const uirevision = JSON.stringify([layout.xaxis?.range, layout.yaxis?.range, panel.id, this.resets]);
       if (uirevision !== graph.layout?.uirevision) this.setZoomed(false);
-      const done = plotly().react(graph, data, { ...this.baseLayout(panel), ...layout, width, height, uirevision }, CONFIG);
+      const done = plotly().react(
+        graph,
+        data,
+        { ...this.baseLayout(panel), ...layout, width, height, uirevision },
+        CONFIG,
+      );
       if (first) this.listen();
       await done;
     }
@@ -111,7 +136,7 @@ export class PanelView {
   /** @param {Panel} panel */
   baseLayout(panel) {
     const { zoom, font, colour } = this.host.theme;
-    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 12 * zoom, t: 6, b: 38 * zoom };
+    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 12 * zoom, t: 6, b: 42 * zoom };
     // A finger on a flat plot scrolls the page.
     const still = matchMedia("(pointer: coarse)").matches || panel.tools.some((tool) => tool.kind === "Scrub");
     return {
@@ -150,7 +175,9 @@ export class PanelView {
     cancelAnimationFrame(this.turning);
     const ranges = this.panel?.flat && this.panel.figure.layout.scene;
     if (!ranges) return;
-    const corner = /** @type {[number, number, number]} */ (["xaxis", "yaxis", "zaxis"].map((name) => ranges[name].range[0]));
+    const corner = /** @type {[number, number, number]} */ (
+      ["xaxis", "yaxis", "zaxis"].map((name) => ranges[name].range[0])
+    );
     const now = String(projectionOf(this.graph)?.toPixel(...corner));
     if (now !== seen) this.refresh();
     this.turning = requestAnimationFrame(() => this.followCamera(now));
@@ -159,11 +186,14 @@ export class PanelView {
   /** After the axes have moved. */
   refresh() {
     this.plot = projectionOf(this.graph);
-    const [width, height] = [this.area.clientWidth, this.area.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    const [width, height] = [this.area.clientWidth, this.area.clientHeight].map((size) =>
+      Math.round(size * devicePixelRatio),
+    );
     for (const depth of DEPTHS) {
       const canvas = this.canvases[depth];
       canvas.hidden = !this.painters.some((painter) => painter[depth]);
-      if (!canvas.hidden && (canvas.width !== width || canvas.height !== height)) Object.assign(canvas, { width, height });
+      if (!canvas.hidden && (canvas.width !== width || canvas.height !== height))
+        Object.assign(canvas, { width, height });
     }
     this.stillDial = -1;
     this.paint();
@@ -174,7 +204,8 @@ export class PanelView {
     if (!plot) return;
     for (const depth of DEPTHS) {
       const canvas = this.canvases[depth];
-      const pen = canvas.hidden || (depth === "still" && this.stillDial === moment.dial) ? null : canvas.getContext("2d");
+      const pen =
+        canvas.hidden || (depth === "still" && this.stillDial === moment.dial) ? null : canvas.getContext("2d");
       if (!pen) continue;
       pen.clearRect(0, 0, canvas.width, canvas.height);
       pen.save();

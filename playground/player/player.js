@@ -35,7 +35,7 @@ export class Player {
    * @param {Position} [position] Where an earlier player stood. Its step may lie past the end of a
    *   short run, and is kept for the next long one; `rolling` means that the user has not paused.
    */
-  constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 30, rolling: false }) {
+  constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 20, rolling: false }) {
     this.send = send;
     this.position = position;
     this.transport = new Transport(this);
@@ -48,7 +48,10 @@ export class Player {
     const lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
     this.root = element("div", { class: "dp", "data-testid": "player" }, screen, this.words.notes, lower);
     parent.append(this.root);
-    document.addEventListener("keydown", (event) => this.transport.onKey(event), { signal: this.life.signal, capture: true });
+    document.addEventListener("keydown", (event) => this.transport.onKey(event), {
+      signal: this.life.signal,
+      capture: true,
+    });
     // The stylesheet gives colour and font size a transition, which is how a change of theme is noticed.
     this.root.addEventListener("transitionend", (event) => event.target === this.root && this.restyle());
   }
@@ -65,7 +68,8 @@ export class Player {
       this.next = null;
       if (next) await this.present(await decode(next[0]), next[1]);
     };
-    return (this.loading = this.loading.then(turn, turn));
+    this.loading = this.loading.then(turn, turn);
+    return this.loading;
   }
 
   /** @param {Scene} scene @param {Options} options */
@@ -80,6 +84,7 @@ export class Player {
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
     [this.scene, this.options] = [scene, options];
     root.dataset.layout = options.layout ?? "page";
+    root.classList.toggle("dp-veiled", Boolean(options.veiled));
     this.stage.dataset.panels = String(scene.stage.length);
     if (restyled) this.theme = readTheme(root, scene.palette);
     this.takePosition(scene, options, lastDial);
@@ -98,11 +103,17 @@ export class Player {
   }
 
   /** @param {Scene} scene @param {Options} options @param {string} [lastDial] */
-  takePosition(scene, { opening = "", step = null, dial = null, speed = 30 }, lastDial = scene.dial?.name) {
+  takePosition(scene, { opening = "", step = null, dial = null, speed = 20 }, lastDial = scene.dial?.name) {
     const { position, moment } = this;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (opening !== position.opening) {
-      Object.assign(position, { opening, dial, speed, step: step ?? (calm ? scene.steps : 0), rolling: step === null && !calm });
+      Object.assign(position, {
+        opening,
+        dial,
+        speed,
+        step: step ?? (calm ? scene.steps : 0),
+        rolling: step === null && !calm,
+      });
     } else if (this.replay && !calm) {
       Object.assign(position, { step: 0, rolling: true });
     }
@@ -137,7 +148,7 @@ export class Player {
     if (this.tabs.textContent !== panels.map((panel) => panel.title).join("")) {
       this.tabs.replaceChildren(...panels.map((panel) => button(panel.title, () => this.showCurves(panel.id))));
     }
-    panels.forEach((panel, at) => (this.tabs.children[at].ariaPressed = String(panel === shown)));
+    for (const [at, panel] of panels.entries()) this.tabs.children[at].ariaPressed = String(panel === shown);
     this.curve.show(shown);
   }
 

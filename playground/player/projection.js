@@ -29,7 +29,8 @@ function scale({ range: [low, high], type, _offset, _length }, upward) {
   const log = type === "log";
   return {
     toPixel: (/** @type {number} */ value) => origin + gain * ((log ? Math.log10(value) : value) - low),
-    toData: (/** @type {number} */ pixel) => (log ? 10 ** (low + (pixel - origin) / gain) : low + (pixel - origin) / gain),
+    toData: (/** @type {number} */ pixel) =>
+      log ? 10 ** (low + (pixel - origin) / gain) : low + (pixel - origin) / gain,
   };
 }
 

@@ -8,7 +8,9 @@ import { loadPlayer } from "./loader.js";
 export default function ({ data, parentElement: parent, setTriggerValue }) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
   const { assets, key, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
-  const page = (/** @type {any} */ (globalThis).descentPlayground ??= { positions: {} });
+  const shared = /** @type {any} */ (globalThis);
+  shared.descentPlayground ??= { positions: {} };
+  const page = shared.descentPlayground;
   page.loaded ??= loadPlayer((name) => new URL(assets + name, document.baseURI).href);
   parent.send = (/** @type {object} */ event) => setTriggerValue("event", event);
   parent.player ??= page.loaded.then(

@@ -31,7 +31,9 @@ export function forPlotly(value, theme, path = "") {
   if (Array.isArray(value)) return value.map((part) => forPlotly(part, theme, path));
   if (!value?.shape) {
     if (typeof value !== "object" || !value) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, forPlotly(part, theme, `${path}.${key}`)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, part]) => [key, forPlotly(part, theme, `${path}.${key}`)]),
+    );
   }
   const [rows, columns] = value.shape;
   if (columns === undefined) return Array.from(value.data);

@@ -20,7 +20,9 @@ export function trail({ points, colour, arrows }) {
     still(stroke) {
       const { pen, plot, moment } = stroke;
       const all = slice(points, moment, points.by.length - 1);
-      pixels = Array.from({ length: count }, (_, k) => reachable(plot, all[k * size], all[k * size + 1], all[k * size + 2]));
+      pixels = Array.from({ length: count }, (_, k) =>
+        reachable(plot, all[k * size], all[k * size + 1], all[k * size + 2]),
+      );
       trace(pen, count, (k) => pixels[k]);
       pen.globalAlpha = 0.3;
       outline(stroke, colour, 1.2);

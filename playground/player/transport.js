@@ -1,7 +1,7 @@
 /** Play, pause, step, scrub and speed: the clock, its buttons and its keys. @import {Axis, Scene} from "./types.js" */
 import { button, element, setText } from "./dom.js";
 
-const SPEEDS = [1, 2, 5, 10, 30, 60, 120, 300, 1000];
+const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
 // After a stall, such as a hidden tab, the run resumes where it was.
 const LONGEST_FRAME_MS = 250;
 const ICONS = {
@@ -30,7 +30,7 @@ function icon(name) {
 
 export class Transport {
   playing = false;
-  speed = 30;
+  speed = 20;
   /** @type {Scene | null} */
   scene = null;
   frame = 0;
@@ -128,12 +128,14 @@ export class Transport {
    * @param {KeyboardEvent} event */
   onKey(event) {
     const { target, key } = event;
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
+      return;
     const within = (/** @type {string} */ selector) => Boolean(target.closest(selector));
     if (within("[role=dialog], [role=listbox], textarea, select")) return;
     const clicker = { PageUp: -1, PageDown: 1 }[key];
     const arrow = within("input, [role=slider], [role=radio], [role=tab]") ? 0 : { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (clicker ?? arrow) this.deck.seek("step", this.deck.moment.step + (clicker ?? arrow ?? 0) * (event.shiftKey ? 10 : 1));
+    if (clicker ?? arrow)
+      this.deck.seek("step", this.deck.moment.step + (clicker ?? arrow ?? 0) * (event.shiftKey ? 10 : 1));
     else if (key === " " && !within("input:not([type=range]), button, a, summary")) this.setPlaying(!this.playing);
     else return;
     event.preventDefault();

@@ -33,6 +33,7 @@
  * @property {Tool[]} tools
  * @property {{symbol: string, colour: string, text: string}[]} keys
  * @property {Panel | null} flat
+ * @property {boolean} short
  *
  * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
  * @typedef {{status: string, text: string, label: string, colour: string, detail: string}} Line
@@ -65,6 +66,7 @@
  * @property {string} [layout] "page", "classroom" or "lesson".
  * @property {string[]} [tools] The kinds of tool that may change the run; they need a server.
  * @property {boolean} [share]
+ * @property {boolean} [veiled] Keeps the verdict and the path ahead out of sight.
  */
 
 /**

@@ -21,7 +21,8 @@ export class Words {
     this.scene = scene;
     this.shownLine = -1;
     this.lines.classList.toggle("dp-table", scene.line_headings.length > 0);
-    if (!scene.lines_by) this.lines.replaceChildren(...(scene.line_headings.length ? [table(scene)] : scene.lines.map(sentence)));
+    if (!scene.lines_by)
+      this.lines.replaceChildren(...(scene.line_headings.length ? [table(scene)] : scene.lines.map(sentence)));
     if (typeset !== String(scene.formulas)) {
       const cells = scene.formulas.flatMap(([label, mathml]) => {
         const formula = element("span");
@@ -35,7 +36,12 @@ export class Words {
     this.numbers = scene.readouts.map(() => element("b"));
     const readouts = scene.readouts.map(({ label, values, style }, at) => {
       const row = style !== "total" && values.kind === "Track" && values.values.shape.length > values.by.length;
-      return element("div", row ? { class: "dp-row" } : {}, element("span", { class: "dp-label" }, label), this.numbers[at]);
+      return element(
+        "div",
+        row ? { class: "dp-row" } : {},
+        element("span", { class: "dp-label" }, label),
+        this.numbers[at],
+      );
     });
     this.readouts.replaceChildren(...readouts);
     this.notes.replaceChildren(...scene.notes.map((note) => element("p", {}, note)));
@@ -44,7 +50,7 @@ export class Words {
   /** @param {Moment} moment */
   paint(moment) {
     const { scene } = this;
-    scene?.readouts.forEach((readout, at) => setText(this.numbers[at], read(readout, moment)));
+    for (const [at, readout] of scene?.readouts.entries() ?? []) setText(this.numbers[at], read(readout, moment));
     if (!scene?.lines_by || moment[scene.lines_by] === this.shownLine) return;
     this.shownLine = moment[scene.lines_by];
     this.lines.replaceChildren(sentence(scene.lines[this.shownLine]));
@@ -55,17 +61,19 @@ export class Words {
 function read({ values, style }, moment) {
   const numbers = Array.from(valuesAt(values, moment));
   if (style === "total") return formatNumber(numbers.reduce((sum, value) => sum + value, 0));
-  return numbers.map((value) => (style === "percent" ? `${(100 * value).toFixed(1)}%` : formatNumber(value))).join(",  ");
+  return numbers
+    .map((value) => (style === "percent" ? `${(100 * value).toFixed(1)}%` : formatNumber(value)))
+    .join(",  ");
 }
 
-/** @param {Line} line */
-function owner({ label, colour }) {
-  return label ? [coloured("● ", colour), element("b", {}, `${label} `)] : [];
+/** @param {Line} line @param {string} [after] */
+function owner({ label, colour }, after = "") {
+  return label ? [coloured("● ", colour), element("b", {}, label + after)] : [];
 }
 
 /** @param {Line} line */
 function sentence(line) {
-  return element("p", { class: "dp-verdict", "data-status": line.status }, ...owner(line), line.text);
+  return element("p", { class: "dp-verdict", "data-status": line.status }, ...owner(line, ". "), line.text);
 }
 
 /** @param {Scene} scene */
@@ -79,6 +87,10 @@ function table({ lines, line_headings }) {
       element("td", { class: "dp-verdict" }, line.text),
     ),
   );
-  const headings = element("tr", {}, ...line_headings.map((heading) => element("th", { scope: "col", class: "dp-label" }, heading)));
+  const headings = element(
+    "tr",
+    {},
+    ...line_headings.map((heading) => element("th", { scope: "col", class: "dp-label" }, heading)),
+  );
   return element("table", {}, element("thead", {}, headings), element("tbody", {}, ...rows));
 }

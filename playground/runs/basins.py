@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground import work
-from playground.arrays import Array, Indices
+from playground.arrays import Indices
 from playground.optim.descent import Path, Stop
 from playground.runs.surface import Terrain, descend_surface, surface_cost
 from playground.settings.table import Settings

@@ -38,7 +38,7 @@ def opening_race(s: Settings, dataset: Dataset | None) -> Entrants:
         right, large = 0.35 * edge, 1.03 * edge
     else:
         safe, found = thresholds(build_problem(s, dataset))
-        right, large = safe / 2, 1.6 * (found or 10 * safe)
+        right, large = safe / 2, 1.3 * (found or 10 * safe)
     steps = [(right / 30, "constant"), (right, "constant"), (large, "constant"), (large, "sqrt")]
     return tuple((("eta", _rounded(eta, 3)), ("schedule", schedule)) for eta, schedule in steps)
 
@@ -47,15 +47,19 @@ def entrants(s: Settings) -> list[Settings]:
     return [replace(s, **dict(changes)) for changes in s.runs]
 
 
+def _require_all(costs: list[tuple[float, float]], lower: str) -> None:
+    work.require("This race", sum(seconds for seconds, _ in costs), sum(cells for _, cells in costs), lower)
+
+
 def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
     costs = [cost_of(each, build_problem(each, dataset), np.array([each.eta])) for each in entrants(s)]
-    work.require("This race", *np.sum(costs, axis=0), LOWER)
+    _require_all(costs, LOWER)
     return [run_fit(each, dataset) for each in entrants(s)]
 
 
 def race_on_surface(s: Settings) -> list[SurfaceRun]:
     costs = [surface_cost(each, terrain_of(s, s.surface), 1) for each in entrants(s)]
-    work.require("This race", *np.sum(costs, axis=0), "the steps")
+    _require_all(costs, "the steps")
     return [run_surface(each, s.surface) for each in entrants(s)]
 
 
@@ -68,6 +72,11 @@ def map_etas(problem: Problem) -> Array:
     if etas[0] < 1e-9 or etas[-1] > 1e9:
         raise InputError("The step sizes that matter here lie outside 1e-9 to 1e9. Standardise the features.")
     return np.array([_rounded(eta, 3) for eta in etas])
+
+
+def nearest_to_safe(problem: Problem, etas: Array) -> int:
+    """Which of the step sizes is closest to 1/L."""
+    return int(np.abs(np.log(etas / (thresholds(problem)[0] / 2))).argmin())
 
 
 def step_size_map(s: Settings, dataset: Dataset) -> list[FitRun]:

@@ -57,7 +57,7 @@ class Problem:
     @property
     def from_own_units(self) -> Array:
         """The inverse, for the model's own weights."""
-        return np.linalg.inv(self.to_own_units[:, -self.features.size :])
+        return np.linalg.inv(self.to_own_units[:, -self.features.size :]).astype(float)
 
 
 def build_problem(s: Settings, dataset: Dataset) -> Problem:

@@ -57,7 +57,7 @@ class Slice:
         distance = float(np.linalg.norm((ends[1] - ends[0]) @ self.axes))
         if distance <= 1e-9 * (1 + np.linalg.norm(self.anchor)):
             distance = 1 + float(np.linalg.norm(self.anchor))
-        margin = 0.4 * distance * np.linalg.norm(self.dual, axis=0)
+        margin = 0.5 * distance * np.linalg.norm(self.dual, axis=0)
         low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
         return float(low[0]), float(high[0]), float(low[1]), float(high[1])
 

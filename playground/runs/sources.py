@@ -1,5 +1,9 @@
 """From the data settings to a dataset."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from playground.arrays import Array
 from playground.cache import PROBLEMS, cached
 from playground.data import generators, points
 from playground.data.columns import Columns, to_dataset
@@ -18,6 +22,13 @@ _to_dataset = cached(PROBLEMS)(to_dataset)
 
 def columns_of(s: Settings) -> Columns:
     return Columns(s.x1, s.x2, s.label, s.positive, s.negative)
+
+
+def as_drawing(s: Settings, dataset: Dataset, rows: Array, view: Sequence[float]) -> Settings:
+    """Settings that carry these rows themselves, under the dataset's names."""
+    x1, x2, negative, positive = (name[:200] for name in (*(*dataset.features, "")[:2], *dataset.classes))
+    names = replace(s, x1=x1, x2=x2, negative=negative, positive=positive)
+    return replace(names, data="drawn", points=points.encode(rows), view=tuple(view))
 
 
 def load_dataset(s: Settings, upload: Upload = None) -> Dataset:

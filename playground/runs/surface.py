@@ -12,6 +12,7 @@ from playground.errors import InputError
 from playground.optim.descent import Path, Plan, descend
 from playground.optim.verdicts import Landscape, Verdict, judge
 from playground.runs.plans import plan_of, seconds_for, start_of
+from playground.settings.defaults import chosen_view
 from playground.settings.table import Settings
 from playground.surfaces.named import build_surface
 from playground.surfaces.stationary import Stationary, is_minimum, stationary_points
@@ -50,8 +51,8 @@ class SurfaceRun:
 
 
 def terrain_of(s: Settings, name: str) -> Terrain:
-    view = (s.view[0], s.view[1], s.view[2], s.view[3]) if s.view else None
-    return _terrain(name, s.condition if name == "valley" else 1.0, s.formula if name == "custom" else "", view)
+    condition, formula = s.condition if name == "valley" else 1.0, s.formula if name == "custom" else ""
+    return _terrain(name, condition, formula, chosen_view(s))
 
 
 @cached(PROBLEMS)
@@ -69,7 +70,9 @@ def run_surface(s: Settings, name: str) -> SurfaceRun:
     loss, gradient = terrain.surface.objective.value_and_gradient(start[None])
     if not (np.abs([*loss, *gradient[0]]) < 1e100).all():
         place = ", ".join(number(value) for value in start)
-        raise InputError(f"The function or its gradient is undefined or too large at the start ({place}). Move the start.")
+        raise InputError(
+            f"The function or its gradient is undefined or too large at the start ({place}). Move the start."
+        )
     [path] = descend_surface(s, terrain, start[None])
     return SurfaceRun(s, terrain, path, judge(path, _plan(s, terrain), _landscape(terrain, path)))
 

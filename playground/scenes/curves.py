@@ -28,8 +28,7 @@ def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format
     steps = max(len(curve.values) for curve in curves) - 1
     layers: list[Layer] = [Cursor(by_step(np.arange(steps + 1)))]
     layers += [
-        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour)
-        for curve in curves
+        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour) for curve in curves
     ]
     y_axis = figures.axis("", log=log, showgrid=True, gridcolor="@rule", tickformat=y_format, fixedrange=True)
     figure = figures.figure(

@@ -46,7 +46,10 @@ def fit_scene(run: FitRun) -> Scene:
         readouts.append(weights_readout(run))
     lowest = problem.optimum.loss if problem.optimum else None
     return Scene(
-        stage=[path_panel(problem, slice_for(problem, [path]), path), with_drawing(regions, s, dataset, problem.split.held_out)],
+        stage=[
+            path_panel(problem, slice_for(problem, [path]), path),
+            with_drawing(regions, s, dataset, problem.split.held_out),
+        ],
         steps=path.steps,
         lines=[Line(run.verdict.status, run.verdict.text)],
         curves=[
@@ -76,7 +79,14 @@ def with_drawing(panel: Panel, s: Settings, dataset: Dataset, held_out: Mask) ->
     if len(dataset.y) > points.MAX_POINTS or s.lesson:
         return panel
     rows = points.editable_rows(dataset, held_out, exact=s.data in ("file", "drawn"))
-    tool = Draw(rows.tolist(), dataset.classes, view_of(s, dataset), dataset.x.shape[1], points.MAX_POINTS, s.data == "drawn")
+    tool = Draw(
+        rows.tolist(),
+        dataset.classes,
+        view_of(s, dataset),
+        dataset.x.shape[1],
+        points.MAX_POINTS,
+        s.data == "drawn",
+    )
     return replace(panel, tools=[*panel.tools, tool])
 
 
@@ -90,7 +100,14 @@ def waiting_scene(s: Settings, dataset: Dataset, message: str) -> Scene:
     """Drawn points that cannot be fitted yet: they stay on screen, and can still be edited."""
     held_out = np.zeros(len(dataset.y), dtype=bool) if dataset.held_out is None else dataset.held_out
     regions = with_drawing(points_panel(dataset, held_out, view_of(s, dataset)), s, dataset, held_out)
-    note = {"text": "The loss appears here", "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
+    note = {
+        "text": "The loss appears here",
+        "showarrow": False,
+        "xref": "paper",
+        "yref": "paper",
+        "x": 0.5,
+        "y": 0.5,
+    }
     blank = figures.axis("", (0, 1), showticklabels=False, ticks="", fixedrange=True)
     empty = Panel("contour", "Loss over the weights", figures.figure([], blank, blank, annotations=[note]))
     return Scene([empty, regions], lines=[Line("waiting", message)])

@@ -13,9 +13,16 @@ ALPHA = r"\alpha"
 
 
 def _fill(template: str, s: Settings, gradient: str = "") -> str:
-    numbers = {"BETA": s.beta, "ETA": s.eta, "DECAY": s.decay, "STEPS": s.steps, "GAMMA": s.gamma, "DEGREE": s.degree}
+    numbers = {
+        "BETA": s.beta,
+        "ETA": s.eta,
+        "DECAY": s.decay,
+        "STEPS": s.steps,
+        "GAMMA": s.gamma,
+        "DEGREE": s.degree,
+    }
     for name, value in numbers.items():
-        text = latex_number(value, 12)
+        text = latex_number(value)
         template = template.replace(name, f"({text})" if " " in text and f"{name}^" in template else text)
     return template.replace("GRADIENT", gradient)
 
@@ -42,7 +49,7 @@ def objective_formulas(s: Settings, problem: Problem, lam: str = "") -> Formulas
         letter, norm = (r"\alpha", r"\alpha^\top K \alpha") if s.form == "rkhs" else ("v", "‖v‖^2")
         model = bias + rf"\sum_i {letter}_i\, k(x_i, x)"
     norm = f"b^2 + {norm}" if s.bias == "penalised" else norm
-    penalty = rf" + {lam or latex_number(s.lam, 12)}\,({norm})" if lam or s.lam else ""
+    penalty = rf" + {lam or latex_number(s.lam)}\,({norm})" if lam or s.lam else ""
     mean = rf"\frac{{1}}{{{rows}}}" if s.loss == "mean" else ""
     formulas = [
         ("Objective", rf"F = {mean} \sum_{{i=1}}^{{{rows}}} \ln(1 + e^{{-y_i f(x_i)}}){penalty}"),
@@ -61,9 +68,14 @@ def fit_formulas(s: Settings, problem: Problem) -> Formulas:
     in_rkhs = not problem.is_linear and s.form == "rkhs"
     if in_rkhs and s.method == "gd" and not batched:
         mean = f"/{rows}" if s.loss == "mean" else ""
-        decay = rf" + {latex_number(2 * s.lam, 12)}\," if s.lam else ""
+        decay = rf" + {latex_number(2 * s.lam)}\," if s.lam else ""
         residual = r"r_i = -y_i\, \sigma(-y_i f(x_i))"
-        formulas.append(("Update", rf"\alpha \leftarrow \alpha - \eta_k (r{mean}{decay and decay + ALPHA}),\quad {residual}"))
+        formulas.append(
+            (
+                "Update",
+                rf"\alpha \leftarrow \alpha - \eta_k (r{mean}{decay and decay + ALPHA}),\quad {residual}",
+            )
+        )
         if s.bias != "none":
             shrink = f"{decay}b" if decay and s.bias == "penalised" else ""
             formulas.append(("", rf"b \leftarrow b - \eta_k (\sum_i r_i{mean}{shrink})"))
@@ -83,6 +95,6 @@ def surface_formulas(s: Settings, surfaces: list[Surface]) -> Formulas:
     formulas = []
     for surface, side in zip(surfaces, ("Left", "Right") if len(surfaces) == 2 else ("Surface",), strict=True):
         across, up = surface.gradient_latex
-        formulas += [(side, f"F(x, y) = {surface.latex}"), ("", rf"\nabla F = \left({across},\; {up}\right)")]
+        formulas += [(side, f"F(x, y) = {surface.latex}"), ("∂F/∂x", across), ("∂F/∂y", up)]
     *update, (label, last) = _update(s, r"\nabla F(w)")
     return [*formulas, *update, (label, last + r",\quad w = (x, y)"), _step_size(s)]

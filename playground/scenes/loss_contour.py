@@ -11,7 +11,7 @@ from playground.optim.descent import Path
 from playground.runs.problem import Problem
 from playground.runs.slices import Slice
 from playground.scenes import figures
-from playground.scenes.model import Figure, Key, Layer, Marks, Panel, Pick, Trail, by_step
+from playground.scenes.model import Figure, Key, Layer, Panel, Pick, Trail, by_step
 from playground.wording import number
 
 LARGE_GAP = 0.25
@@ -45,15 +45,14 @@ def places_of(plane: Slice, path: Path) -> Array:
 def path_panel(problem: Problem, plane: Slice, path: Path) -> Panel:
     downhill = -path.gradients @ plane.dual
     trail = Trail(by_step(places_of(plane, path)), arrows=by_step(downhill))
-    layers: list[Trail | Marks] = [trail]
-    return contour_panel(problem, plane, layers, plane.gap(problem, path))
+    return contour_panel(problem, plane, [trail], plane.gap(problem, path))
 
 
 def _ticks(low: float, high: float, focus: float, half_width: float, count: int) -> Array:
     """Closest together at `focus`, where the levels crowd."""
     middle, fine = (low + high) / 2, half_width / 12
-    ends = (middle + np.array([-1, 1]) * OVERHANG * half_width - focus) / fine
-    return focus + fine * np.sinh(np.linspace(*np.arcsinh(ends), count))
+    first, last = np.arcsinh((middle + np.array([-1, 1]) * OVERHANG * half_width - focus) / fine)
+    return focus + fine * np.sinh(np.linspace(first, last, count))
 
 
 def _figure(problem: Problem, plane: Slice) -> Figure:
@@ -79,7 +78,7 @@ def _figure(problem: Problem, plane: Slice) -> Figure:
     if problem.optimum:
         traces.append(figures.star(focus, "optimum"))
     one_scale = {"scaleanchor": "x", "scaleratio": plane.aspect} if plane.aspect else {}
-    return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis(titles[1], frame[2:], **one_scale))
+    return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis(titles[1], frame[2:]) | one_scale)
 
 
 def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[Array, Array]:
@@ -91,7 +90,10 @@ def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[A
 
 def _axis_titles(problem: Problem) -> list[str]:
     if not problem.is_linear:
-        return [f"from the start to the {'optimum' if problem.optimum else 'last step'}", "the path's main detour"]
+        return [
+            f"from the start to the {'optimum' if problem.optimum else 'last step'}",
+            "the path's main detour",
+        ]
     weights = [f"weight of {name}" for name in problem.split.dataset.features]
     return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]
 
@@ -110,7 +112,7 @@ def _caption(problem: Problem, plane: Slice, gap: float | None) -> str:
         which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
     if gap is None:
         return f"{which} Paths are its shadows.{click}"
-    share = "over 1,000%" if gap > 10 else f"{gap:.0%}"
+    share = "over 1,000%" if gap > 10 else f"{max(np.ceil(100 * gap), 1):.0f}%"
     if gap > LARGE_GAP:
         return f"{which} The path strays from it (heights out by {share} of the fall): trust the loss curve."
     return f"{which} Heights under the path are within {share} of the fall.{click}"

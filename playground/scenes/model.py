@@ -184,7 +184,7 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`flat` stands in for a 3-D figure where there is no WebGL."""
+    """`flat` stands in for a 3-D figure where there is no WebGL. A row of `short` panels takes less height."""
 
     id: str
     title: str
@@ -194,6 +194,7 @@ class Panel:
     keys: Sequence[Key] = ()
     caption: str = ""
     flat: "Panel | None" = None
+    short: bool = False
 
 
 @dataclass(frozen=True, eq=False)

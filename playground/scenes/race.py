@@ -80,7 +80,10 @@ def _race_scene(runs: Sequence[FitRun | SurfaceRun], stage: list[Panel], lowest:
             for run, name, colour in zip(runs, names, RUN_COLOURS, strict=False)
         ],
         line_headings=("Run", "Steps to tolerance", "Verdict"),
-        curves=[loss_panel([Curve(name, path.losses, colour) for name, colour, path, _ in tracks]), *descent_panels(tracks)],
+        curves=[
+            loss_panel([Curve(name, path.losses, colour) for name, colour, path, _ in tracks]),
+            *descent_panels(tracks),
+        ],
         readouts=[Readout(f"F of {name}", by_step(path.losses)) for name, _, path, _ in tracks],
     )
 

@@ -58,7 +58,7 @@ def points_panel(
         keys.append(Key("○◇", "@muted", "test"))
     titles = (*dataset.features, f"P({dataset.classes[1]})")
     x_axis, y_axis = (
-        figures.axis(title, span, **({"minallowed": span[0], "maxallowed": span[1]} if bounded else {}))
+        figures.axis(title, span) | ({"minallowed": span[0], "maxallowed": span[1]} if bounded else {})
         for title, span in ((titles[0], view[:2]), (titles[1], view[2:]))
     )
     caption = ""

@@ -6,13 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from playground.arrays import Array
-from playground.runs.compare import thresholds
+from playground.runs.compare import nearest_to_safe, thresholds
 from playground.runs.fit import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures
 from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
-from playground.scenes.model import Cursor, Key, Line, Panel, Readout, Scale, Scene, Scrub, Track, Trail, by_dial, by_step, padded
+from playground.scenes.model import (
+    Cursor,
+    Key,
+    Line,
+    Panel,
+    Readout,
+    Scale,
+    Scene,
+    Scrub,
+    Track,
+    Trail,
+    by_dial,
+    by_step,
+    padded,
+)
 from playground.scenes.regions import Canvas
 from playground.wording import number
 
@@ -45,7 +59,7 @@ def step_map_scene(runs: Sequence[FitRun]) -> Scene:
         steps=losses.shape[1] - 1,
         lines=[Line(run.verdict.status, run.verdict.text) for run in runs],
         lines_by="dial",
-        dial=Scale("η", [number(eta) for eta in etas], int(np.abs(np.log(etas / (safe / 2))).argmin())),
+        dial=Scale("η", [number(eta) for eta in etas], nearest_to_safe(problem, etas)),
         readouts=[Readout("η", by_dial(etas)), Readout("F", Track(losses, ("dial", "step")))],
         notes=runs[0].notes,
     )
@@ -76,9 +90,15 @@ def _map_panel(etas: Array, losses: Array, lowest: float | None, marks: list[tup
     trace |= {"zmin": top - DECADES, "zmax": top, "showscale": True, "colorbar": bar}
     trace |= {"hovertemplate": f"η ≈ %{{x:.2g}}<br>log₁₀({name}) = %{{z:.2f}}<extra></extra>"}
     figure = figures.figure(
-        [trace], _eta_axis(etas), figures.axis("step", (0, steps), fixedrange=True), **figures.upright_marks(marks, log=True)
+        [trace],
+        _eta_axis(etas),
+        figures.axis("step", (0, steps), fixedrange=True),
+        **figures.upright_marks(marks, log=True),
     )
-    layers = [Cursor(by_dial(etas), colour="@path"), Cursor(by_step(np.arange(steps + 1)), level=True, colour="@path")]
+    layers = [
+        Cursor(by_dial(etas), colour="@path"),
+        Cursor(by_step(np.arange(steps + 1)), level=True, colour="@path"),
+    ]
     keys = [Key("━", "@path", "shown below")]
     return Panel("map", f"{name} for every η and step", figure, layers, [Scrub("dial", etas)], keys, "Drag along η.")
 
@@ -88,8 +108,11 @@ def _late_panel(etas: Array, losses: Array, marks: list[tuple[str, float]], plai
     points = np.column_stack([np.repeat(etas, late.shape[1]), late.ravel()])
     # Runs that explode would flatten the forks.
     tame = late[late <= max(10 * losses[0, 0], late.min())]
-    trace = figures.markers(np.unique(points.astype(np.float32), axis=0).astype(float), "η, F", "circle", "@ink", 3.5, "@ink")
-    y_axis = figures.axis("F", figures.span_of(tame), fixedrange=True)
+    trace = figures.markers(
+        np.unique(points.astype(np.float32), axis=0).astype(float), "η, F", "circle", "@ink", 3.5, "@ink"
+    )
+    span = np.exp(figures.span_of(np.log(np.maximum(tame, 1e-30))))
+    y_axis = figures.axis("F", span.tolist(), log=True, fixedrange=True, minorloglabels="complete")
     figure = figures.figure([trace], _eta_axis(etas), y_axis, **figures.upright_marks(marks, log=True))
     caption = "One dot has settled; two alternate, then four." if plain else "The marks hold for plain, constant steps."
     panel = Panel("late", f"The last {late.shape[1]} losses", figure, [Cursor(by_dial(etas), colour="@path")])

@@ -23,7 +23,7 @@ CHORD_GRID = 81
 
 
 def chord_ends(s: Settings, surface: Surface) -> Array:
-    return np.reshape(s.ends, (2, 2)) if s.ends else place(surface.view, np.array([[0.2, 0.4], [0.8, 0.65]]))
+    return np.reshape(s.ends, (2, 2)) if s.ends else place(surface.view, np.array([[0.35, 0.15], [0.7, 0.85]]))
 
 
 def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
@@ -69,7 +69,10 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
         ],
         curves=[_heights_panel(runs, names), *descent_panels(tracks)],
         formulas=surface_formulas(s, surfaces),
-        readouts=[*readouts, Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path)))],
+        readouts=[
+            *readouts,
+            Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path))),
+        ],
     )
 
 
@@ -106,4 +109,5 @@ def _chord_panel(surface: Surface, slot: str, ends: Array, reach: View) -> Panel
         [Chord(found.values, found.broken, grid, reach, error)],
         keys=[Key("━", "@ink", "function"), Key("┅", "@muted", "chord"), Key("■", "@bad", "above the chord")],
         caption=caption,
+        short=True,
     )

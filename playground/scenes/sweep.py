@@ -12,7 +12,19 @@ from playground.scenes import figures
 from playground.scenes.curves import Curve
 from playground.scenes.fit import accuracy_curves, view_of
 from playground.scenes.formulas import objective_formulas
-from playground.scenes.model import Cursor, Key, Layer, Line, Marks, Panel, Readout, Scale, Scene, Scrub, by_step
+from playground.scenes.model import (
+    Cursor,
+    Key,
+    Layer,
+    Line,
+    Marks,
+    Panel,
+    Readout,
+    Scale,
+    Scene,
+    Scrub,
+    by_step,
+)
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import regions_panel
 from playground.settings.table import Settings
@@ -39,11 +51,17 @@ def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
     accuracies = accuracy_curves(scores)
     approximate = ["The solver stopped early for some λ, so those optima are approximate."]
     return Scene(
-        stage=[replace(_against_lambda("Loss at the optimum", sweep, losses), caption="Drag along λ."), regions],
+        stage=[
+            replace(_against_lambda("Loss at the optimum", sweep, losses), caption="Drag along λ."),
+            regions,
+        ],
         steps=len(weights) - 1,
         lines=[_line(sweep, scores.test_loss, index) for index in range(len(weights))],
         lines_by="step",
-        curves=[_against_lambda("Weights", sweep, sizes), _against_lambda("Accuracy", sweep, accuracies, ".0%")],
+        curves=[
+            _against_lambda("Weights", sweep, sizes),
+            _against_lambda("Accuracy", sweep, accuracies, ".0%"),
+        ],
         formulas=objective_formulas(s, problem, r"\lambda"),
         readouts=[
             Readout("λ", by_step(sweep.lams)),
@@ -71,11 +89,20 @@ def _against_lambda(title: str, sweep: Sweep, curves: Sequence[Curve], y_format:
 def _line(sweep: Sweep, test_loss: Array | None, index: int) -> Line:
     here = f"λ = {number(sweep.lams[index])}"
     if test_loss is None:
-        return Line("note", f"At {here}: a weaker penalty always fits the training rows better; hold some out to judge it.")
+        return Line(
+            "note",
+            f"At {here}: a weaker penalty always fits the training rows better; hold some out to judge it.",
+        )
     best = int(test_loss.argmin())
     loss, lowest = number(test_loss[index]), f"{number(test_loss[best])} at λ = {number(sweep.lams[best])}"
     if test_loss[index] <= (1 + NEAR_BEST) * test_loss[best]:
         return Line("converged", f"About right: at {here} the test loss is {loss}, within 5% of its lowest, {lowest}.")
     if index < best:
-        return Line("note", f"Underfit: {here} holds the weights too small; the test loss is {loss}, against {lowest}.")
-    return Line("oscillating", f"Overfit: {here} lets the weights follow noise; the test loss is {loss}, against {lowest}.")
+        return Line(
+            "note",
+            f"Underfit: {here} holds the weights too small; the test loss is {loss}, against {lowest}.",
+        )
+    return Line(
+        "oscillating",
+        f"Overfit: {here} lets the weights follow noise; the test loss is {loss}, against {lowest}.",
+    )

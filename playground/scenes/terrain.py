@@ -15,7 +15,8 @@ from playground.scenes.palette import BASIN_COLOURS
 from playground.surfaces.surface import Surface, extent
 from playground.wording import count
 
-SIDE = 71
+CONTOUR_SIDE = 91
+SIDE = 61
 LANDMARKS = {
     "minimum": ("star", "★", "@star", "@warn"),
     "saddle": ("x", "✖", "@ink", "@ink"),
@@ -42,14 +43,14 @@ def _shades(terrain: Terrain, heights: Array) -> tuple[Array, float, float]:
     low, high = height_range(heights)
     if not terrain.minima or terrain.minima[0].value > low + 0.01 * (high - low):
         return heights, *figures.span_of([low, high], margin=0)
-    decades = 1.3 if len(terrain.minima) > 4 else 4.5 if terrain.surface.name == "rosenbrock" else 2.8
+    decades = 1.3 if len(terrain.minima) > 4 else 3.3 if terrain.surface.name == "rosenbrock" else 2.8
     return figures.shading(heights, min(terrain.minima[0].value, low), high, decades)
 
 
 def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: Basins | None = None) -> Panel:
     surface = terrain.surface
     view = surface.view
-    x, y, heights = sample(surface, view, SIDE)
+    x, y, heights = sample(surface, view, CONTOUR_SIDE)
     traces = [figures.contour(x, y, heights, _shades(terrain, heights), fill=basins is None)]
     keys = []
     for kind, (symbol, character, colour, key_colour) in LANDMARKS.items():
@@ -69,7 +70,7 @@ def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: 
     figure = figures.figure(
         traces,
         figures.axis("x", view[:2], constrain="domain"),
-        figures.axis("y", view[2:], constrain="domain", **one_scale),
+        figures.axis("y", view[2:], constrain="domain") | one_scale,
     )
     return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
 
@@ -117,9 +118,9 @@ def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path) -> Panel:
 def hessian_axes(surface: Surface, path: Path) -> tuple[Cross, Array]:
     """The layer, and the eigenvalues at each step."""
     hessians = surface.objective.hessian(path.weights)
-    defined = np.isfinite(hessians).all(axis=(1, 2))
-    values, vectors = np.linalg.eigh(np.where(defined[:, None, None], hessians, 0))
-    values[~defined] = np.nan
+    defined = np.all(np.isfinite(hessians), axis=(1, 2), keepdims=True)
+    values, vectors = np.linalg.eigh(np.where(defined, hessians, 0))
+    values[~defined.ravel()] = np.nan
     return Cross(by_step(path.weights), by_step(vectors.transpose(0, 2, 1)), by_step(values)), values
 
 
@@ -142,12 +143,14 @@ def _basin_map(view: View, basins: Basins) -> figures.Trace:
 def _basin_caption(basins: Basins) -> str:
     ends = basins.ends
     reached = len(np.unique(ends[ends >= 0]))
-    minima = "1 minimum" if reached == 1 else f"{reached} minima{', in repeating colours' * (reached > len(BASIN_COLOURS))}"
+    minima = (
+        "1 minimum" if reached == 1 else f"{reached} minima{', in repeating colours' * (reached > len(BASIN_COLOURS))}"
+    )
     fates = [
         (ends >= 0, f"reach {minima}"),
         (ends == ESCAPED, "leave (grey)"),
         (ends == ELSEWHERE, "rest at no marked minimum (brown)"),
         (ends == UNSETTLED, "have not settled (blank)"),
     ]
-    parts = [f"{int(chosen.sum()):,} {fate}" for chosen, fate in fates if chosen.any()]
+    parts = [f"{'all' if chosen.all() else format(chosen.sum(), ',')} {fate}" for chosen, fate in fates if chosen.any()]
     return f"Of {count(ends.size, 'start')} ({len(basins.swarm)} drawn), {'; '.join(parts)}."

@@ -73,7 +73,12 @@ class _Packer:
         if content not in self.offsets:
             self.offsets[content] = len(self.blob)
             self.blob += content + bytes(-len(content) % ALIGNMENT)
-        return {"offset": self.offsets[content], "type": values.dtype.name, "shape": values.shape, "sum": zlib.crc32(content)}
+        return {
+            "offset": self.offsets[content],
+            "type": values.dtype.name,
+            "shape": values.shape,
+            "sum": zlib.crc32(content),
+        }
 
 
 def _without_offsets(packed: Any) -> Any:

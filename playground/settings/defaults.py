@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from playground.arrays import View
 from playground.errors import InputError
 from playground.settings.table import VIEWING_KEYS, Settings, on_surface
 from playground.surfaces.named import build_surface
@@ -26,7 +27,7 @@ def with_defaults(base: Settings, given: Mapping[str, Any]) -> Settings:
     if not on_surface(s):
         followers -= set() if "on" in given else {"start", "eta", "view", "runs"}
     elif followers & {"start", "eta"}:
-        suited |= _suited_to_surfaces(s)
+        suited |= _suited_to_surfaces(replace(s, view=()) if "view" in followers else s)
     return replace(s, **{key: suited[key] for key in followers})
 
 
@@ -46,9 +47,13 @@ def surface_names(s: Settings) -> list[str]:
     return [s.surface, s.versus] if s.page == "surfaces" and s.versus != "none" else [s.surface]
 
 
+def chosen_view(s: Settings) -> View | None:
+    return (s.view[0], s.view[1], s.view[2], s.view[3]) if s.view else None
+
+
 def _suited_to_surfaces(s: Settings) -> dict[str, Any]:
     try:
-        surfaces = [build_surface(name, s.condition, s.formula, None) for name in surface_names(s)]
+        surfaces = [build_surface(name, s.condition, s.formula, chosen_view(s)) for name in surface_names(s)]
     except InputError:
         # The run itself will report the formula.
         return {"start": (1.0, 1.0), "eta": 0.05}

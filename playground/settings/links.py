@@ -12,6 +12,7 @@ VERSION = 1
 # Proxies commonly refuse a request line over 8 kB.
 LONGEST_LINK = 7_500
 ROUTES = {"fit": "", "surfaces": "surfaces", "compare": "compare", "lessons": "lessons"}
+LESSON_KEYS = ("lesson", "screen", *VIEWING_KEYS)
 STREAMLIT_KEYS = ("embed", "embed_options")
 
 
@@ -48,7 +49,8 @@ def write_query(s: Settings) -> dict[str, str]:
     for key, entry in TABLE.items():
         value = getattr(s, key)
         unset = value in ("", (), None) or (key in VIEWING_KEYS and value == getattr(Settings, key))
-        if not unset and any(entry.applies(variant) for variant in variants):
+        fixed = s.lesson and key not in (*s.adjustable, *LESSON_KEYS)
+        if not unset and not fixed and any(entry.applies(variant) for variant in variants):
             query[key] = entry.kind.format(value)
     return query
 
@@ -57,9 +59,13 @@ def encode_query(query: Mapping[str, str]) -> str:
     return urlencode(query, safe=",:")
 
 
+def route_of(s: Settings) -> str:
+    """A lesson borrows another page's settings, but has an address of its own."""
+    return "lessons" if s.lesson else s.page
+
+
 def link(base_url: str, s: Settings) -> str:
-    route = ROUTES["lessons" if s.lesson else s.page]
-    return f"{base_url.rstrip('/')}/{route}?{encode_query(write_query(s))}"
+    return f"{base_url.rstrip('/')}/{ROUTES[route_of(s)]}?{encode_query(write_query(s))}"
 
 
 def query_of(url: str) -> dict[str, str]:

@@ -10,7 +10,18 @@ from playground.errors import InputError, quoted
 from playground.models.kernels import KERNELS
 from playground.optim.methods import METHODS
 from playground.optim.schedules import SCHEDULES
-from playground.settings.kinds import Box, Choice, Kind, Number, Numbers, Points, Switch, Text, decades, evenly
+from playground.settings.kinds import (
+    Box,
+    Choice,
+    Kind,
+    Number,
+    Numbers,
+    Points,
+    Switch,
+    Text,
+    decades,
+    evenly,
+)
 from playground.surfaces.named import TITLES
 
 T = TypeVar("T")
@@ -124,6 +135,10 @@ def one_eta(s: "Settings") -> bool:
     return s.page != "compare" or s.compare == "race"
 
 
+def in_lesson(s: "Settings") -> bool:
+    return bool(s.lesson)
+
+
 def showing(name: str) -> Applies:
     return lambda s: on_surface(s) and (s.surface == name or (exploring(s) and s.versus == name))
 
@@ -133,6 +148,8 @@ class Settings:
     """The state of one page. Keys and their words are public: links and scripts depend on them."""
 
     page: str = "fit"
+    # In a lesson, the keys that the student may change; the lesson fixes the rest.
+    adjustable: tuple[str, ...] = ()
 
     data: str = setting("blobs", Choice(DATA_TITLES), "Data", on_data)
     n: int = setting(200, Number(2, MAX_ROWS, decades(1, 5), whole=True), "Points", generated)
@@ -141,7 +158,10 @@ class Settings:
     flip: float = setting(0.0, Number(0, 1, evenly(0, 0.5, 0.01)), "Share of labels flipped", generated)
     seed: int = setting(0, Number(0, 2**32 - 1, whole=True), "Seed", always)
     test: float = setting(
-        0.2, Number(0, 0.95, evenly(0, 0.9, 0.05)), "Share held out", lambda s: on_data(s) and s.data != "drawn"
+        0.2,
+        Number(0, 0.95, evenly(0, 0.9, 0.05)),
+        "Share held out",
+        lambda s: on_data(s) and s.data != "drawn",
     )
     scale: bool = setting(False, Switch(), "Standardise features", on_data)
     x1: str = setting("", Text(), "First feature", own_data)
@@ -155,7 +175,10 @@ class Settings:
     kernel: str = setting("rbf", titled(KERNELS), "Kernel", kernelled)
     gamma: float = setting(1.0, Number(1e-9, 1e9, decades(-2, 3)), "Kernel γ", kernelled)
     degree: int = setting(
-        3, Number(1, 10, evenly(1, 10, 1), whole=True), "Degree", lambda s: kernelled(s) and s.kernel == "poly"
+        3,
+        Number(1, 10, evenly(1, 10, 1), whole=True),
+        "Degree",
+        lambda s: kernelled(s) and s.kernel == "poly",
     )
     form: str = setting(
         "rkhs",
@@ -187,7 +210,10 @@ class Settings:
         300, Number(1, MAX_STEPS, (*decades(0, 4, (1, 2, 3, 5)), MAX_STEPS), whole=True), "Steps", descending
     )
     tol: float = setting(
-        1e-4, Number(1e-30, 1e9, (0, *decades(-10, -1, (1,))), or_zero=True), "Stop when ‖∇F‖ is below", one_eta
+        1e-4,
+        Number(1e-30, 1e9, (0, *decades(-10, -1, (1,))), or_zero=True),
+        "Stop when ‖∇F‖ is below",
+        one_eta,
     )
     start: tuple[float, ...] | str = setting(
         "zero",
@@ -222,7 +248,7 @@ class Settings:
         (),
         Numbers(range(0, 5, 4), "two points, such as -1,0,1,1"),
         "The two points: x, y, x, y",
-        lambda s: (exploring(s) and s.chord) or bool(s.lesson),
+        lambda s: (exploring(s) and s.chord) or in_lesson(s),
     )
     hessian: bool = setting(False, Switch(), "Show the Hessian's axes", exploring)
     everywhere: bool = setting(False, Switch(), "Start everywhere", exploring)
@@ -236,12 +262,18 @@ class Settings:
     on: str = setting("data", Choice({"data": "Data", "surface": "A surface"}), "Race on", racing)
     runs: Entrants = setting((), Race(), "Runs", racing)
 
-    lesson: int = setting(0, Number(1, 999, whole=True), "Lesson", lambda s: bool(s.lesson))
-    screen: int = setting(1, Number(1, 9, whole=True), "Screen", lambda s: bool(s.lesson))
+    lesson: int = setting(0, Number(1, 999, whole=True), "Lesson", in_lesson)
+    screen: int = setting(1, Number(1, 9, whole=True), "Screen", in_lesson)
+    steepness: float = setting(
+        1.0, Number(0.01, 100, (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8)), "Steepness ‖w‖", in_lesson
+    )
+    sigma: float = setting(3.0, Number(0.01, 100, decades(-1, 1, (1, 1.5, 2, 3, 5, 7))), "Prior σ", in_lesson)
+    correlation: float = setting(0.0, Number(0, 0.95, evenly(0, 0.9, 0.1)), "Correlation ρ", in_lesson)
+    shared: bool = setting(True, Switch(), "Classes share variances", in_lesson)
 
     step: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Step", always)
     dial: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Dial", always)
-    speed: float = setting(30.0, Number(0.1, 10_000), "Steps a second", always)
+    speed: float = setting(20.0, Number(0.1, 10_000), "Steps a second", always)
     classroom: bool = setting(False, Switch(), "Classroom mode", always)
     show: tuple[str, ...] = setting((), Controls(), "Controls to show", always)
 
@@ -249,3 +281,16 @@ class Settings:
 TABLE: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings) if entry.metadata}
 # These change how a run is shown, not the run.
 VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show")
+
+
+def showable(s: Settings) -> list[str]:
+    """The keys that `show` can usefully name on this page."""
+    if s.lesson:
+        return [key for key in s.adjustable if TABLE[key].applies(s)]
+    elsewhere = (*VIEWING_KEYS, "x1", "x2", "label", "positive", "negative", "runs", "lesson", "screen")
+    # Points are drawn on the plot, whatever the data.
+    return [
+        key
+        for key, entry in TABLE.items()
+        if key not in elsewhere and (entry.applies(s) or (key == "points" and s.page == "fit"))
+    ]

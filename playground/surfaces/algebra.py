@@ -32,9 +32,7 @@ def multiply(*factors: Node) -> Node:
         return ZERO
     # Constants, then x, then y, then the rest: the order in which people write a term.
     bases = sorted(exponents, key=lambda base: (base.constant is None, base is not X, base is not Y))
-    powers = [
-        power(base, add(*exponents[base]) if exponents[base][1:] else exponents[base][0]) for base in bases
-    ]
+    powers = [power(base, add(*exponents[base]) if exponents[base][1:] else exponents[base][0]) for base in bases]
     kept = [factor for factor in (number(coefficient), *powers) if factor is not ONE]
     return _join("*", kept, ONE)
 

@@ -81,9 +81,7 @@ def _start(objective: FormulaObjective, points: Array, view: View) -> Array:
     return rounded if _is_usable(objective, rounded[None])[0] else nearest
 
 
-def _step_size(
-    objective: FormulaObjective, start: Array, points: Array, curvatures: Array, view: View
-) -> float:
+def _step_size(objective: FormulaObjective, start: Array, points: Array, curvatures: Array, view: View) -> float:
     """A step that is stable on most of the ground below the start, and short enough to watch."""
     value, gradient = objective.value_and_gradient(start[None])
     values = objective.value(points)

@@ -101,9 +101,7 @@ def build_surface(name: str, condition: float = 20.0, formula: str = "", view: V
     if name == "valley" and not 1 <= condition <= LARGEST_CONDITION:
         raise InputError(f"The valley's condition number must be from 1 to {LARGEST_CONDITION:,.0f}.")
     surface = formula_surface(recipe.formula.format(condition=condition), view)
-    return replace(
-        surface, name=name, title=recipe.title, start=recipe.start, eta=recipe.eta, convex=recipe.convex
-    )
+    return replace(surface, name=name, title=recipe.title, start=recipe.start, eta=recipe.eta, convex=recipe.convex)
 
 
 def _checked(view: View) -> View:

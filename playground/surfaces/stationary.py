@@ -110,9 +110,7 @@ def _newton(objective: Objective, starts: Array, span: Array) -> tuple[Array, Ma
             break
     # A degenerate point is approached slowly, and the round number beside the end is often exact.
     rounded = np.round(points, 6 - int(np.log10(span.min()))) + 0.0
-    slopes, rounded_slopes = (
-        np.hypot(*(objective.value_and_gradient(each)[1] * span).T) for each in (points, rounded)
-    )
+    slopes, rounded_slopes = (np.hypot(*(objective.value_and_gradient(each)[1] * span).T) for each in (points, rounded))
     points = np.where((rounded_slopes <= slopes)[:, None], rounded, points)
     curvatures = np.abs(_scaled_hessians(objective, points, span)).max(axis=(1, 2))
     level = np.fmin(slopes, rounded_slopes) <= 1e-6 * curvatures
@@ -123,9 +121,7 @@ def _flattest(objective: Objective, points: Array, span: Array) -> tuple[Array, 
     """Each point's direction of least curvature, and whether that curvature is next to none."""
     curvatures, axes = np.linalg.eigh(_scaled_hessians(objective, points, span))
     sizes = np.abs(curvatures)
-    return axes[np.arange(len(points)), :, sizes.argmin(axis=1)], sizes.min(axis=1) <= 1e-5 * sizes.max(
-        axis=1
-    )
+    return axes[np.arange(len(points)), :, sizes.argmin(axis=1)], sizes.min(axis=1) <= 1e-5 * sizes.max(axis=1)
 
 
 def _is_isolated(objective: Objective, points: Array, span: Array) -> Mask:

@@ -1,0 +1,5 @@
+"""The Compare page."""
+
+from playground.ui.pages import compare_page
+
+compare_page()

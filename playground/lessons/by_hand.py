@@ -1,0 +1,48 @@
+"""A linear model whose boundary the student drags, for the first two lessons."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.arrays import Array
+from playground.errors import InputError
+from playground.runs.problem import Problem
+from playground.scenes.model import Field, Handles, Panel, Product, Track, fixed
+from playground.scenes.regions import Canvas, data_view
+from playground.settings.table import Settings
+
+QUERY = "n=24&noise=0.35&seed=1&test=0&loss=sum&lam=0&ends=-1.5,1,1.5,-0.5"
+
+
+def from_handles(s: Settings) -> Settings:
+    """Start at the line through the two handles, positive to the left of the way from A to B."""
+    x0, y0, x1, y1 = s.ends or (0, 0, 0, 0)
+    length = np.hypot(x1 - x0, y1 - y0)
+    if not length:
+        raise InputError("A line needs two different points. Open the lesson again to put them back.")
+    across, up = s.steepness * (y0 - y1) / length, s.steepness * (x1 - x0) / length
+    return replace(s, start=(float(-across * x0 - up * y0), float(across), float(up)))
+
+
+def line_of(s: Settings) -> Track:
+    return Track(np.array(s.start), follows_handles=True)
+
+
+def margins_of(s: Settings, problem: Problem) -> Array:
+    return problem.objective.margins(np.array([s.start]))[0]
+
+
+def class_margins(weights: Track, problem: Problem, label: int) -> Product:
+    objective = problem.objective
+    return Product(weights, fixed(label * objective.phi[objective.y == label].T))
+
+
+def with_handles(panel: Panel, s: Settings, caption: str) -> Panel:
+    return replace(panel, tools=[Handles(np.reshape(s.ends, (2, 2)))], caption=caption)
+
+
+def boundary_panel(s: Settings, problem: Problem) -> Panel:
+    canvas = Canvas(problem, data_view(problem.split.dataset))
+    field = Field(Product(line_of(s), fixed(problem.features.design(canvas.places).T)), canvas.view)
+    panel = replace(canvas.panel([(field, "")], optimum=False), title="Your boundary")
+    return with_handles(panel, s, "Drag A and B to move the boundary.")

@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, xlogy
+
+from playground.lessons import by_hand
+from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
+from playground.models.logistic import log_loss
+from playground.runs.problem import Problem
+from playground.scenes import figures
+from playground.scenes.fit import fit_scene
+from playground.scenes.model import Marks, Panel, Product, Readout, Scene, Track, by_step, fixed
+from playground.scenes.regions import CLASS_LOOKS
+from playground.settings.table import Settings
+from playground.wording import count, number
+
+
+def shares_panel(s: Settings, problem: Problem, weights: Track) -> Panel:
+    y = problem.objective.y
+    layers = [
+        Marks(
+            fixed(np.flatnonzero(y == label) + 1),
+            replace(by_hand.class_margins(weights, problem, label), link="log_loss"),
+            "bars",
+            colour,
+            size=len(y) / (y == label).sum(),
+        )
+        for label, _, _, colour in CLASS_LOOKS
+    ]
+    tallest = max(4.0, 1.1 * log_loss(by_hand.margins_of(s, problem)).max())
+    axes = figures.axis("point", (0.3, len(y) + 0.7)), figures.axis("−ln P(y | x)", (0, tallest))
+    caption = "The bars add up to the loss. A point on the boundary costs ln 2 = 0.69."
+    return Panel("shares", "Each point's share of the loss", figures.figure([], *axes), layers, caption=caption)
+
+
+def hand_figure(s: Settings) -> Scene:
+    problem, line = problem_of(s), by_hand.line_of(s)
+    losses = Product(line, fixed(problem.objective.phi.T * problem.objective.y), "log_loss")
+    stage = [by_hand.boundary_panel(s, problem), shares_panel(s, problem, line)]
+    return Scene(stage, readouts=[Readout("your loss", losses, "total")])
+
+
+def zero_one_loss(s: Settings) -> float:
+    """The cross-entropy as textbooks write it, with labels t of 0 and 1."""
+    objective = problem_of(s).objective
+    t, scores = (objective.y + 1) / 2, objective.phi @ np.array(s.start)
+    return float(-(xlogy(t, expit(scores)) + xlogy(1 - t, expit(-scores))).sum())
+
+
+def explain_shares(s: Settings) -> str:
+    margins = by_hand.margins_of(s, problem_of(s))
+    losses = log_loss(margins)
+    return (
+        f"−ln 0.01 = {-np.log(0.01):.1f}, against 10 × −ln 0.9 = {-10 * np.log(0.9):.2f}. Your {len(losses)} "
+        f"probabilities multiply to {number(expit(margins).prod())}; minus its log is your loss, "
+        f"**{number(losses.sum(), 5)}**, and your worst point pays {losses.max() / losses.sum():.0%} of it. "
+        f"With 0/1 labels t, −Σ t ln p + (1 − t) ln(1 − p) gives {number(zero_one_loss(s), 5)} too."
+    )
+
+
+def descent_figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    scene, losses = fit_scene(run), run.path.losses
+    regions = by_hand.with_handles(scene.stage[1], s, "Descent starts from your line, A to B. Press Play.")
+    readouts = [Readout("your loss", fixed(losses[0])), Readout("descent's loss", by_step(losses))]
+    return Scene(
+        [regions, shares_panel(s, run.problem, by_step(run.path.weights))],
+        scene.steps,
+        scene.lines,
+        readouts=readouts,
+    )
+
+
+def explain_descent(s: Settings) -> str:
+    path = fit_of(s).path
+    return (
+        f"You reached {number(path.losses[0], 5)}; in {count(path.steps, 'step')} descent reached "
+        f"**{number(path.losses[-1], 5)}**. Your gradient had length {number(path.gradient_norms[0])}, and "
+        "wherever it is not 0 a small step against it lowers the loss. Setting it to 0 and solving would be "
+        "quicker, but w sits inside a sum of sigmoids, and no algebra gets it out: there is no closed form."
+    )
+
+
+LESSON = Lesson(
+    "Maximum likelihood",
+    (
+        Screen(
+            idea="Good weights make the labels that we saw likely. That is a product of probabilities, and "
+            "minus its log is a sum: the **log loss**. Drag the line and make it as small as you can.",
+            formula=r"-\ln \prod_i \sigma(y_i x_i^\top w) = \sum_i \ln(1 + e^{-y_i x_i^\top w})",
+            question="Which costs more?",
+            options=("One point given 0.01", "Ten points given 0.9 each", "They cost the same"),
+            answer=0,
+            explain=explain_shares,
+            query=by_hand.QUERY,
+            controls=("ends", "steepness"),
+            figure=hand_figure,
+            settle=by_hand.from_handles,
+        ),
+        Screen(
+            idea="Now gradient descent starts from your best line. At each step every point pulls on w, "
+            "harder the less likely its label is.",
+            formula=r"\nabla F(w) = -\sum_i y_i x_i\, \sigma(-y_i x_i^\top w)",
+            question="Can descent beat your line?",
+            options=("Only if my line makes mistakes", "Yes, unless my gradient is exactly 0", "No"),
+            answer=1,
+            explain=explain_descent,
+            query=by_hand.QUERY,
+            controls=("ends", "steepness"),
+            figure=descent_figure,
+            settle=lambda s: at_safe_step(by_hand.from_handles(s)),
+        ),
+    ),
+)

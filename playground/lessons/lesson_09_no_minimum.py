@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+
+from playground.lessons.declaration import Lesson, Screen, fit_of
+from playground.scenes.curves import Curve, curve_panel
+from playground.scenes.fit import fit_scene
+from playground.scenes.model import Readout, Scene, by_step
+from playground.settings.table import Settings
+from playground.wording import number
+
+
+def figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    scene, lengths = fit_scene(run), np.linalg.norm(run.path.weights, axis=1)
+    readouts = [Readout("F", by_step(run.path.losses)), Readout("‖w‖", by_step(lengths))]
+    curves = [curve_panel("‖w‖", [Curve("length of the weights", lengths, "@path")])]
+    return replace(scene, curves=curves, formulas=(), readouts=readouts)
+
+
+def second_half(s: Settings) -> tuple[float, float, float]:
+    """‖w‖ half-way and at the end, and the degrees through which w turns between them."""
+    weights = fit_of(s).path.weights
+    middle, last = weights[len(weights) // 2], weights[-1]
+    before, after = float(np.linalg.norm(middle)), float(np.linalg.norm(last))
+    return before, after, float(np.degrees(np.arccos(min(1, middle @ last / (before * after)))))
+
+
+def explain(s: Settings) -> str:
+    before, after, turn = second_half(s)
+    optimum = fit_of(s).problem.optimum
+    moral = (
+        f"Your λ = {number(s.lam)} charges for length, so a minimum is back, at ‖w‖ = "
+        f"{number(float(np.linalg.norm(optimum.weights)))}."
+        if optimum
+        else "Scaling w up raises every margin, so the loss always falls further; ‖w‖ grows like ln k. Now raise λ."
+    )
+    return (
+        f"In the second half of your run, ‖w‖ went from {number(before)} to **{number(after)}**, while its "
+        f"direction, and so the boundary, turned by **{number(turn, 2)}°**. {moral}"
+    )
+
+
+LESSON = Lesson(
+    "When there is no minimum",
+    (
+        Screen(
+            idea="A line separates these classes perfectly, and λ = 0. Every point's loss is above 0, and gets "
+            "smaller as its margin grows.",
+            formula=r"\ln(1 + e^{-t\, y\, x^\top w}) \to 0 \quad\text{as}\quad t \to \infty",
+            question="Once every point is classified correctly, what do the weights do?",
+            options=("Stop changing", "Grow for ever", "Shrink to 0"),
+            answer=1,
+            explain=explain,
+            query="data=separable&n=60&test=0&lam=0&eta=1&steps=2000&speed=120",
+            controls=("lam", "steps"),
+            figure=figure,
+        ),
+    ),
+)

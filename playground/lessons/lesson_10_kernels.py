@@ -1,0 +1,173 @@
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from playground.arrays import Array
+from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
+from playground.models.kernels import Kernel
+from playground.runs.fit import starting_weights
+from playground.runs.scores import measure
+from playground.scenes import figures
+from playground.scenes.fit import fit_scene
+from playground.scenes.model import (
+    Cursor,
+    Hover,
+    Marks,
+    Panel,
+    Readout,
+    Scale,
+    Scene,
+    by_dial,
+    by_step,
+    fixed,
+)
+from playground.scenes.regions import CLASS_LOOKS, data_view, regions_panel
+from playground.settings.table import Settings
+from playground.wording import number
+
+
+def similarity_figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    scene, (x, y) = fit_scene(run), run.problem.split.rows(test=False)
+    matrix, index = Kernel(s.kernel, s.gamma, s.degree)(x, x), np.arange(1, len(x) + 1)
+    chosen = Marks(by_dial(x[:, 0]), by_dial(x[:, 1]), "dots", "@path", 7)
+    regions = replace(scene.stage[1], tools=[Hover(x)], caption="Hover over a filled point, or use the slider above.")
+    bars = [
+        Marks(
+            fixed(index[y == label]),
+            by_dial(matrix[:, y == label]),
+            "bars",
+            colour,
+            len(y) / (y == label).sum(),
+        )
+        for label, _, _, colour in CLASS_LOOKS
+    ]
+    span = (0.5, len(x) + 0.5)
+    kappa = figures.figure([], figures.axis("training point i", span), figures.axis("k(xᵢ, x)", (0, 1.05)))
+    edges = np.linspace(*span, len(x) + 1)
+    cells = figures.heatmap(edges, edges, matrix, [[0, "@paper"], [1, "@ink"]], zmin=0, zmax=1, hoverinfo="z")
+    grid = figures.figure([cells], figures.axis("column", span), figures.axis("row", span[::-1]))
+    row = Cursor(by_dial(index), level=True, colour="@path")
+    return Scene(
+        stage=[
+            replace(regions, layers=[*regions.layers, chosen], keys=regions.keys[:3]),
+            Panel("kappa", "Its features κ(x)", kappa, bars, caption="Its similarity to each training point."),
+            Panel("matrix", "The kernel matrix K", grid, [row], caption="The same numbers are its row of K."),
+        ],
+        steps=scene.steps,
+        lines=scene.lines,
+        readouts=[readout for readout in scene.readouts if readout.style == "percent"],
+        dial=Scale("point", [str(each) for each in index]),
+    )
+
+
+def accuracies(s: Settings) -> tuple[float, float]:
+    run = fit_of(s)
+    scores = measure(run.problem, run.path.weights[-1:])
+    return float(scores.train_accuracy[0]), float(0 if scores.test_accuracy is None else scores.test_accuracy[0])
+
+
+def explain_similarity(s: Settings) -> str:
+    training, test = accuracies(s)
+    model = "Your line" if s.model == "linear" else f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your kernel"
+    return (
+        f"{model} gets **{training:.0%}** of the training points and **{test:.0%}** of the test points. No line "
+        "can enclose a class. A huge γ makes each point similar only to itself, so the model memorises; a tiny γ "
+        "or a large λ flattens it, and it underfits. Try γ = 0.01, 1 and 100."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    weights: Array
+    first_loss: float
+
+
+def solve(s: Settings, textbook: bool) -> Solved:
+    """`scipy.optimize.minimize` from the run's own start, on the stable loss or on the textbook's."""
+    problem = problem_of(s)
+    objective, start = problem.objective, starting_weights(s, problem)
+    t = (objective.y + 1) / 2
+
+    def loss(w: Array) -> float:
+        if not textbook:
+            return float(objective.value(w[None])[0])
+        p = expit(objective.phi @ w)
+        return float(-objective.c * (t * np.log(p) + (1 - t) * np.log(1 - p)).sum() + objective.penalty(w))
+
+    def gradient(w: Array) -> Array:
+        return objective.value_and_gradient(w[None])[1][0]
+
+    with np.errstate(all="ignore"):
+        return Solved(minimize(loss, start, jac=gradient, method="BFGS").x, loss(start))
+
+
+def solvers_figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    problem, view = run.problem, data_view(run.problem.split.dataset)
+    stage, readouts = [], []
+    for title, caption, weights in (
+        ("Gradient descent", "On the stable loss, ln(1 + e⁻ᵐ). Press Play.", run.path.weights),
+        (
+            "SciPy, textbook loss",
+            "minimize on −t ln p − (1 − t) ln(1 − p).",
+            solve(s, textbook=True).weights[None],
+        ),
+        ("SciPy, stable loss", "The same call from the same start.", solve(s, textbook=False).weights[None]),
+    ):
+        scores = measure(problem, weights)
+        panel = regions_panel(problem, view, weights, scores.mistakes, optimum=False)
+        stage.append(replace(panel, id=title, title=title, caption=caption))
+        readouts.append(Readout(f"{title}: accuracy", by_step(scores.train_accuracy), "percent"))
+    return Scene(stage, run.path.steps, readouts=readouts)
+
+
+def explain_solvers(s: Settings) -> str:
+    problem = problem_of(s)
+    naive, stable = solve(s, textbook=True), solve(s, textbook=False)
+    accuracy = measure(problem, np.array([naive.weights, stable.weights])).train_accuracy
+    largest = float((problem.objective.phi @ starting_weights(s, problem)).max())
+    fate = "p rounds to 1, ln(1 − p) is −∞, and the textbook loss is no number at all"
+    fate = fate if not np.isfinite(naive.first_loss) else f"the textbook loss is a harmless {number(naive.first_loss)}"
+    return (
+        f"Your start gives scores up to {number(largest, 2)}, so {fate}. SciPy ends at **{accuracy[0]:.1%}** "
+        f"with it, and **{accuracy[1]:.1%}** with the stable form. Subtracting 0.5 from the start makes the "
+        "scores cancel, which hides the fault; the stable loss cures it."
+    )
+
+
+LESSON = Lesson(
+    "Kernels",
+    (
+        Screen(
+            idea="A line fails on circles. So describe each point by its **similarity** to every training "
+            "point, κ(x), and fit the same model to that. γ sets how fast similarity fades.",
+            formula=r"\begin{gathered} f(x) = b + \sum_i \alpha_i\, k(x_i, x) \\"
+            r"k(x_i, x) = e^{-\gamma \|x - x_i\|^2} \end{gathered}",
+            question="Switch to the kernel, and raise γ from 1 to 100. What happens to accuracy?",
+            options=("Training and test both rise", "Training rises, test falls", "Both fall"),
+            answer=1,
+            explain=explain_similarity,
+            query="data=circles&n=120&noise=0.35&test=0.5&lam=0.001",
+            controls=("model", "gamma", "lam"),
+            figure=similarity_figure,
+            settle=at_safe_step,
+        ),
+        Screen(
+            idea="Similarities are all positive. Start with every weight in [0, 1), and each score is a sum of "
+            "200 positive terms. Hand that start to descent, and to `scipy.optimize.minimize`.",
+            formula=r"\begin{gathered} -t \ln p - (1-t) \ln(1-p) \\ p = \sigma(f(x)),\quad t \in \{0, 1\} \end{gathered}",
+            question="SciPy fails on this textbook loss. What is at fault?",
+            options=("A local minimum", "Rounding in ln(1 − p)", "Too few steps"),
+            answer=1,
+            explain=explain_solvers,
+            query="data=moons&noise=0.15&test=0&model=kernel&form=columns&gamma=0.5&loss=sum&lam=0.01&start=positive"
+            "&steps=1000&speed=120",
+            controls=("start", "gamma"),
+            figure=solvers_figure,
+            settle=at_safe_step,
+        ),
+    ),
+)

@@ -1,0 +1,59 @@
+"""Naive Bayes, the perceptron and logistic regression, trained on the same correlated clouds."""
+
+import numpy as np
+
+from playground.arrays import Array
+from playground.cache import PROBLEMS, cached
+from playground.data.dataset import Dataset
+from playground.models.features import linear_features
+from playground.models.logistic import LogisticObjective
+from playground.models.naive_bayes import fit_naive_bayes
+from playground.models.perceptron import perceptron
+from playground.optim.descent import Plan, descend
+
+NAMES = ("Naive Bayes", "Perceptron", "Logistic regression")
+SIZES = (4, 8, 16, 32, 64, 128, 256)
+REPEATS = 20
+PASSES = 10
+TEST_ROWS = 4_000
+# A weak prior, so that a small separable sample still has an optimum.
+LAM = 0.05
+
+
+def clouds(rows: int, correlation: float, seed: int) -> Dataset:
+    """Two Gaussians, brought closer as the correlation grows so that the best possible error stays the same."""
+    noise = np.random.RandomState(seed).standard_normal((rows, 2))
+    y = np.resize([-1.0, 1.0], rows)
+    free = np.sqrt(1 - correlation**2)
+    x = np.column_stack([noise[:, 0] + 1.2 * free * y, correlation * noise[:, 0] + free * noise[:, 1]])
+    return Dataset(x.round(3), y)
+
+
+def held_out(correlation: float) -> Dataset:
+    return clouds(TEST_ROWS, correlation, seed=1_000)
+
+
+def error(scores: Array, test: Dataset) -> Array:
+    return ((scores > 0) != (test.y > 0)).mean(axis=-1)
+
+
+@cached(PROBLEMS)
+def learning_curves(correlation: float, shared: bool) -> Array:
+    """Test error by learner and training size, each a mean over fresh training sets."""
+    test = held_out(correlation)
+    design = linear_features(test.x, bias=True).phi
+    errors = np.zeros((len(NAMES), len(SIZES)))
+    for column, size in enumerate(SIZES):
+        samples = [clouds(size, correlation, seed) for seed in range(REPEATS)]
+        phis = np.array([linear_features(sample.x, bias=True).phi for sample in samples])
+        y = samples[0].y
+        bayes = np.array([fit_naive_bayes(sample.x, y, shared).scores(test.x) for sample in samples])
+        lines = perceptron(phis, np.tile(y, (REPEATS, 1)), PASSES)[-1]
+        logistic = np.array([_logistic(phi, y) for phi in phis])
+        errors[:, column] = [error(scores, test).mean() for scores in (bayes, lines @ design.T, logistic @ design.T)]
+    return errors
+
+
+def _logistic(phi: Array, y: Array) -> Array:
+    objective = LogisticObjective(phi, y, 1.0, np.full(3, LAM))
+    return descend(objective, np.zeros((1, 3)), 1.0, Plan(30, method="newton", tol=1e-4))[0].weights[-1]

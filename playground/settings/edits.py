@@ -1,0 +1,42 @@
+"""Changing one setting by hand, which may call for a change in others."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.errors import InputError
+from playground.settings.defaults import chosen_view, with_defaults
+from playground.settings.table import Settings, on_surface
+from playground.surfaces.named import build_surface
+
+
+def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
+    # The link's opening position no longer describes the run.
+    new = with_defaults(replace(s, step=None, dial=None), values)
+    if "start" in values or isinstance(new.start, str):
+        return new
+    if on_surface(new):
+        return (
+            new
+            if "formula" not in values or _defined_at_start(new)
+            else with_defaults(new, {"surface": new.surface, "view": new.view})
+        )
+    return new if _weights_of(new) == _weights_of(s) else replace(new, start="zero")
+
+
+def _weights_of(s: Settings) -> object:
+    """Equal for settings whose models have the same weights, so that a typed start suits both."""
+    own = (s.data, s.x1, s.x2) if s.data in ("file", "drawn") and (s.x1 or s.data == "file") else None
+    variants = [vars(s) | dict(changes) for changes in (*s.runs, ())]
+    return own, {(each["model"], each["bias"] == "none") for each in variants}
+
+
+def _defined_at_start(s: Settings) -> bool:
+    try:
+        surface = build_surface("custom", s.condition, s.formula, chosen_view(s))
+    except InputError:
+        return True
+    loss, gradient = surface.objective.value_and_gradient(np.resize(np.array(s.start), (1, 2)))
+    return bool(np.isfinite(loss + gradient).all())

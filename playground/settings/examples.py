@@ -1,0 +1,32 @@
+"""The run that the Fit page opens on, and its one-click examples."""
+
+from dataclasses import dataclass
+
+from playground.optim.verdicts import Status
+
+# A start on the wrong side, so that the boundary has somewhere to travel from.
+START = "start=0,-2.5,-3"
+OPENING = f"{START}&eta=0.3"
+
+
+@dataclass(frozen=True)
+class Example:
+    """`query` is a link's; `status` is the verdict that the name promises."""
+
+    query: str
+    status: Status
+
+
+EXAMPLES = {
+    "Just right": Example(OPENING, "converged"),
+    "η too small": Example(f"{START}&eta=0.01", "descending"),
+    "η too large": Example(f"{START}&eta=30&steps=100&speed=5", "oscillating"),
+    "Rescued by η/√k": Example(f"{START}&eta=30&schedule=sqrt&speed=5", "converged"),
+    "Blow-up": Example(f"{START}&eta=2.2&lam=0.5&speed=5", "diverged"),
+    "No minimum": Example(f"{START}&data=separable&lam=0&eta=2&steps=1000&speed=60", "no_minimum"),
+    "Kernel on circles": Example("data=circles&model=kernel&eta=1&start=random", "converged"),
+    "Overfit kernel": Example(
+        "data=moons&n=100&noise=0.4&test=0.5&model=kernel&gamma=30&lam=0.0001&eta=20&steps=2000&speed=120",
+        "converged",
+    ),
+}

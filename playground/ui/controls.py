@@ -1,0 +1,143 @@
+"""A widget for any setting, chosen by its kind."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from playground.data.split import hold_out
+from playground.errors import InputError
+from playground.runs.problem import build_problem
+from playground.runs.sources import load_dataset
+from playground.settings.kinds import Choice, Number, Switch
+from playground.settings.links import parse_value
+from playground.settings.table import START_WORDS, TABLE, Settings, on_data
+from playground.ui import text
+from playground.ui.visit import action, current
+from playground.wording import number
+
+# These span many decades, so they can be typed as well as slid.
+TYPED_TOO = {"eta": "η", "lam": "λ", "gamma": "γ"}
+GIVEN_WEIGHTS = "given"
+MOST_SEGMENTS = 3
+
+
+def _apply_to_page(values: Mapping[str, Any]) -> None:
+    current().change(values)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Shows the settings `s`, and passes a change to `apply`. `compact` suits a row above the player."""
+
+    s: Settings
+    apply: Callable[[Mapping[str, Any]], None] = _apply_to_page
+    prefix: str = "setting"
+    compact: bool = False
+
+    def show(self, *keys: str) -> None:
+        """Those of the keys that apply."""
+        for key in keys:
+            if TABLE[key].applies(self.s):
+                self._widget(key)
+
+    def choose(self, key: str, options: Mapping[str, str], value: str | None = None) -> None:
+        """A menu, whose labels are plain text."""
+        bound = self._bind(key, getattr(self.s, key) if value is None else value)
+        st.selectbox(TABLE[key].label, list(options), format_func=lambda word: options.get(word, word), **bound)
+
+    def _bind(self, key: str, shown: Any, name: str = "") -> dict[str, Any]:
+        """Arguments that tie a widget to a setting."""
+        widget = f"{self.prefix}-{key}{name}"
+        # Writing an unchanged value would snatch the widget from a user who is in the middle of using it.
+        if widget not in st.session_state or st.session_state[widget] != shown:
+            st.session_state[widget] = shown
+        return {
+            "key": widget,
+            "on_change": self._changed,
+            "args": (key, widget),
+            "help": TABLE[key].help or None,
+        }
+
+    @action
+    def _changed(self, key: str, widget: str) -> None:
+        value = st.session_state[widget]
+        if key == "start" and value == GIVEN_WEIGHTS:
+            return self.apply({key: (0.0,) * self._weight_count()})
+        return self.apply({key: parse_value(key, str(value))})
+
+    def _widget(self, key: str) -> None:
+        kind, label, value = TABLE[key].kind, TABLE[key].label, getattr(self.s, key)
+        if key == "start":
+            self._start()
+        elif isinstance(kind, Choice) and len(kind.options) <= MOST_SEGMENTS:
+            bound = self._bind(key, value)
+            st.segmented_control(
+                label, list(kind.options), format_func=kind.options.__getitem__, required=True, **bound
+            )
+        elif isinstance(kind, Choice):
+            self.choose(key, kind.options)
+        elif isinstance(kind, Switch):
+            st.toggle(label, **self._bind(key, value))
+        elif isinstance(kind, Number) and key in TYPED_TOO:
+            self._slider_and_box(key, kind.stops)
+        elif isinstance(kind, Number) and kind.stops:
+            self._slider(key, kind.stops)
+        else:
+            st.text_input(label, **self._bind(key, kind.format(value)))
+
+    def _slider(self, key: str, stops: Iterable[float]) -> None:
+        value = float(getattr(self.s, key))
+        options = sorted({*map(float, stops), value})
+        labels = {option: number(option, 6) for option in options}
+        if len(set(labels.values())) < len(options):
+            labels[value] = repr(value)
+        st.select_slider(TABLE[key].label, options, format_func=lambda at: labels.get(at, ""), **self._bind(key, value))
+
+    def _slider_and_box(self, key: str, stops: Iterable[float]) -> None:
+        with st.container(gap=None, key=f"pair-{self.prefix}-{key}"):
+            self._slider(key, stops)
+            with st.container(
+                horizontal=True, wrap=False, gap="xsmall", width="content", key=f"typed-{self.prefix}-{key}"
+            ):
+                if key == "eta" and on_data(self.s):
+                    st.button("1/L", key=f"{self.prefix}-safe", on_click=self._take_safe_step)
+                typed = self._bind(key, TABLE[key].kind.format(getattr(self.s, key)), "-typed")
+                st.text_input(f"{TYPED_TOO[key]} as a number", label_visibility="collapsed", width=84, **typed)
+        if key == "lam" and not self.compact:
+            text.note(self._prior())
+
+    @action
+    def _take_safe_step(self) -> None:
+        smoothness = build_problem(self.s, load_dataset(self.s, current().upload)).smoothness
+        self.apply({"eta": parse_value("eta", f"{1 / (smoothness or 1):.6g}")})
+
+    def _prior(self) -> str:
+        s = self.s
+        if not s.lam:
+            return "No prior: maximum likelihood."
+        rows = 1
+        if s.loss == "mean":
+            try:
+                rows = int((~hold_out(load_dataset(s, current().upload), s.test, s.seed)).sum())
+            except InputError:
+                rows = 0
+        rule = "1/√(2nλ)" if s.loss == "mean" else "1/√(2λ)"
+        return f"A Gaussian prior with σ = {rule}" + (f" = {number((2 * rows * s.lam) ** -0.5)}" if rows else "")
+
+    def _start(self) -> None:
+        start = self.s.start
+        typeable = not isinstance(start, str) or not on_data(self.s) or self.s.model == "linear"
+        options = START_WORDS | ({GIVEN_WEIGHTS: "These weights"} if typeable else {})
+        self.choose("start", options, start if isinstance(start, str) else GIVEN_WEIGHTS)
+        if not isinstance(start, str):
+            label = (
+                "Start: x, y" if not on_data(self.s) else "Starting weights" + ", bias first" * (self.s.bias != "none")
+            )
+            st.text_input(label, **self._bind("start", TABLE["start"].kind.format(start), "-typed"))
+
+    def _weight_count(self) -> int:
+        if not on_data(self.s):
+            return 2
+        return load_dataset(self.s, current().upload).x.shape[1] + (self.s.bias != "none")

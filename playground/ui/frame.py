@@ -1,0 +1,131 @@
+"""What every page shares: menu, messages, progress, classroom mode, the player and Share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+
+import streamlit as st
+
+from playground.export.offers import Shared
+from playground.scenes.pages import page_scene
+from playground.settings.table import Settings, on_data, showable
+from playground.ui import text
+from playground.ui.controls import Controls
+from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals
+from playground.ui.player import BuildScene, show_player
+from playground.ui.share import share_dialog
+from playground.ui.turns import Turn, taking_turns
+from playground.ui.visit import Visit, arrive, write_address
+
+SCRIPTS = {
+    "fit": "app.py",
+    "surfaces": "pages/surfaces.py",
+    "compare": "pages/compare.py",
+    "lessons": "pages/lessons.py",
+}
+STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}</style>"
+Part = Callable[[Visit], None]
+
+
+@dataclass(frozen=True)
+class Page:
+    """`essentials` names the controls that classroom mode keeps, unless the link names its own.
+
+    A page with a `story` has that beside the player, and its essentials above, in place of a sidebar.
+    """
+
+    route: str
+    sidebar: Part
+    above: Part
+    essentials: Callable[[Settings], Sequence[str]]
+    story: Part | None = None
+    build: BuildScene = page_scene
+    settle: Callable[[Settings], Settings] = lambda s: s
+    veiled: Callable[[Visit], bool] = lambda visit: False
+
+
+def run_page(page: Page) -> None:
+    visit = arrive(page.route)
+    destination, visit.destination = visit.destination, ""
+    if destination not in ("", page.route):
+        st.switch_page(SCRIPTS[destination])
+    st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
+    st.html(STYLE)
+    # Made in one order on every run, so that the player keeps its place and is never rebuilt.
+    with st.container(gap=None):
+        progress = st.container(key="progress").empty()
+        above, messages = st.container(key="above"), st.container(key="messages")
+        beside = page.story and not visit.settings.classroom
+        story, main = st.columns([3, 7], gap="medium") if beside else (None, st.container())
+        with main, st.container(gap="xsmall"):
+            strip, stage, below = (st.container(key=name) for name in ("strip", "stage", "below"))
+    with taking_turns(Turn(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))):
+        read_arrivals(visit)
+        write_address(visit)
+        s = visit.settings
+        if s.classroom or s.show or page.story:
+            with strip:
+                _strip(visit, page)
+        else:
+            with st.sidebar:
+                _sidebar(visit, page)
+        if not (s.classroom or s.show):
+            with above:
+                page.above(visit)
+        with stage:
+            played = _stage(visit, page)
+        with below:
+            preview(visit)
+        if story and page.story:
+            with story, visit.reporting():
+                page.story(visit)
+        progress.empty()
+    with messages:
+        for message in dict.fromkeys(visit.messages):
+            text.alert(message)
+    visit.messages = []
+    if played and visit.sharing is not None:
+        share_dialog(Shared(replace(s, **visit.sharing), visit.upload, page.build, page.settle))
+
+
+def _stage(visit: Visit, page: Page) -> bool:
+    s = visit.settings
+    if on_data(s) and s.data == "file" and visit.upload is None:
+        st.info("Upload or paste a table: one or two columns of numbers, and a column of labels.")
+        return False
+    with visit.reporting():
+        show_player(visit, page.build, page.veiled(visit))
+        return True
+    return False
+
+
+def menu() -> None:
+    with st.container(horizontal=True, gap=None, width="content", key="menu"):
+        for route, script in SCRIPTS.items():
+            st.page_link(script, label=route.title())
+
+
+def _sidebar(visit: Visit, page: Page) -> None:
+    st.html('<h1 class="app-name">Descent Playground</h1>')
+    menu()
+    with visit.reporting():
+        page.sidebar(visit)
+    experiment_opener()
+    Controls(visit.settings).show("classroom")
+
+
+def _strip(visit: Visit, page: Page) -> None:
+    """In place of the sidebar: one row, with only the controls that the link asks for."""
+    s = visit.settings
+    keys = [key for key in s.show or page.essentials(s) if key in showable(s) and key not in ("points", "ends")]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="controls"):
+        if s.classroom:
+            with st.popover("Menu"):
+                menu()
+                Controls(s).show("classroom")
+            if page.story:
+                with st.popover("Lesson"), visit.reporting():
+                    page.story(visit)
+        Controls(s, compact=True).show(*keys)
+    if s.data == "file" and on_data(s) and (visit.upload is None or "data" in keys):
+        file_controls(visit)

@@ -1,0 +1,118 @@
+"""The Lessons page: an idea and a prediction beside a live figure."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from playground.cache import SCENES
+from playground.lessons import all_lessons, explanation, lesson_scene, screen_of, settled
+from playground.settings.defaults import without_viewing
+from playground.settings.links import write_query
+from playground.settings.table import TABLE, Settings
+from playground.ui.controls import Controls
+from playground.ui.frame import SCRIPTS, Page, menu, run_page
+from playground.ui.visit import Visit, action, current
+
+CHOOSER = "lesson-chooser"
+
+
+def lessons_page() -> None:
+    run_page(
+        Page(
+            "lessons",
+            lambda visit: None,
+            _top_row,
+            lambda s: s.adjustable,
+            _story,
+            lesson_scene,
+            settled,
+            _undecided,
+        )
+    )
+
+
+def _place(s: Settings) -> tuple[int, int]:
+    return s.lesson, s.screen
+
+
+def _undecided(visit: Visit) -> bool:
+    return not visit.settings.classroom and _place(visit.settings) not in visit.predictions
+
+
+@action
+def _go_to(lesson: int | None, screen: int = 1) -> None:
+    visit = current()
+    s, lesson = visit.settings, lesson or st.session_state[CHOOSER]
+    query = {"lesson": str(lesson), "screen": str(screen)}
+    # Screens that set up the same figure hand the student's work on.
+    target = all_lessons()[lesson].screens[screen - 1]
+    if lesson == s.lesson and target.query == screen_of(s).query:
+        query |= {key: TABLE[key].kind.format(getattr(s, key)) for key in s.adjustable if key in target.controls}
+    visit.reopen(query)
+
+
+def _top_row(visit: Visit) -> None:
+    lessons = all_lessons()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        menu()
+        st.session_state[CHOOSER] = visit.settings.lesson
+        st.selectbox(
+            "Lesson",
+            list(lessons),
+            format_func=lambda number: f"{number}. {lessons[number].title}",
+            key=CHOOSER,
+            on_change=_go_to,
+            args=(None,),
+            label_visibility="collapsed",
+            width=280,
+        )
+        Controls(visit.settings).show("classroom")
+
+
+def _story(visit: Visit) -> None:
+    s = visit.settings
+    lesson, screen = all_lessons()[s.lesson], screen_of(s)
+    part = f" ({s.screen} of {len(lesson.screens)})" if len(lesson.screens) > 1 else ""
+    with st.container(key="lesson"):
+        st.header(f"{s.lesson}. {lesson.title}{part}", anchor=False)
+        st.markdown(screen.idea)
+        st.latex(screen.formula)
+        with st.container(), visit.reporting():
+            _prediction(visit)
+        _ways_on(s)
+
+
+def _prediction(visit: Visit) -> None:
+    s, screen = visit.settings, screen_of(visit.settings)
+    chosen = visit.predictions.get(_place(s))
+    if chosen is None:
+        key = f"prediction-{s.lesson}-{s.screen}"
+        choice = st.radio(
+            f"**Predict:** {screen.question}", screen.options, None, key=key, on_change=action(lambda: None)
+        )
+        st.button("Commit", type="primary", disabled=choice is None, on_click=_commit, args=(key,))
+        return
+    right = f"**{screen.options[screen.answer]}.**"
+    st.markdown(screen.question)
+    if chosen == screen.answer:
+        st.success(f"Right: {right}")
+    else:
+        st.warning(f"You said “{screen.options[chosen]}”. In fact: {right}")
+    computed = without_viewing(s)
+    st.markdown(SCENES.get((explanation, computed), lambda: explanation(computed)))
+
+
+@action
+def _commit(key: str) -> None:
+    visit = current()
+    visit.predictions[_place(visit.settings)] = screen_of(visit.settings).options.index(st.session_state[key])
+
+
+def _ways_on(s: Settings) -> None:
+    places = [(number, at + 1) for number, lesson in all_lessons().items() for at in range(len(lesson.screens))]
+    here = places.index(_place(s))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Previous", disabled=not here, on_click=_go_to, args=places[here - 1])
+        st.button("Next", disabled=here == len(places) - 1, on_click=_go_to, args=places[(here + 1) % len(places)])
+        free = replace(without_viewing(settled(s)), lesson=0, speed=s.speed)
+        st.page_link(SCRIPTS[s.page], label="Open this in the playground", query_params=write_query(free))

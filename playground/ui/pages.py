@@ -1,0 +1,159 @@
+"""The Fit, Surfaces and Compare pages: which controls each shows, and where."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from playground.errors import InputError
+from playground.runs.compare import entrants
+from playground.runs.surface import terrain_of
+from playground.scenes.pages import with_runs
+from playground.scenes.race import LETTERS
+from playground.settings.defaults import surface_names
+from playground.settings.examples import EXAMPLES
+from playground.settings.links import query_of
+from playground.settings.table import MAX_ENTRANTS, on_surface, racing
+from playground.surfaces.convexity import PAIRS, find_violation
+from playground.ui.controls import Controls
+from playground.ui.files import file_controls
+from playground.ui.frame import Page, run_page
+from playground.ui.visit import Visit, action, current
+
+MODEL = ("model", "kernel", "gamma", "degree", "lam")
+MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
+MORE_MODEL = ("form", "bias", "loss")
+METHOD = ("method", "beta", "batch")
+EDITED_RUN = "edited-run"
+
+
+def fit_page() -> None:
+    run_page(Page("fit", _fit_sidebar, _examples, lambda s: ("eta", "schedule", "lam")))
+
+
+def surfaces_page() -> None:
+    run_page(Page("surfaces", _surfaces_sidebar, _surface_tools, lambda s: ("surface", "eta", "schedule")))
+
+
+def compare_page() -> None:
+    run_page(Page("compare", _compare_sidebar, _modes, lambda s: ("compare", "steps")))
+
+
+def _data_and_model(visit: Visit, controls: Controls) -> None:
+    controls.show("data")
+    file_controls(visit)
+    controls.show(*MODEL)
+
+
+def _more_data_and_model(controls: Controls) -> None:
+    with st.expander("More on the data"):
+        controls.show(*MORE_DATA)
+    with st.expander("More on the model"):
+        controls.show(*(MODEL if racing(controls.s) else ()), *MORE_MODEL)
+
+
+def _fit_sidebar(visit: Visit) -> None:
+    controls = Controls(visit.settings)
+    # In a container, so that the controls below keep their place when these come and go.
+    with st.container():
+        _data_and_model(visit, controls)
+    controls.show("eta")
+    with st.container():
+        controls.show("schedule", "decay")
+    _more_data_and_model(controls)
+    with st.expander("More on the descent"):
+        controls.show("steps", "tol", "start", *METHOD)
+
+
+def _examples(visit: Visit) -> None:
+    with st.container(horizontal=True, gap="xsmall", key="examples"):
+        for name, example in EXAMPLES.items():
+            st.button(name, on_click=_open_example, args=(example.query,))
+
+
+@action
+def _open_example(query: str) -> None:
+    current().reopen(query_of(f"?{query}"))
+
+
+def _surfaces_sidebar(visit: Visit) -> None:
+    controls = Controls(visit.settings)
+    with st.container():
+        controls.show("surface", "versus", "formula", "condition")
+    controls.show("eta")
+    with st.container():
+        controls.show("schedule", "decay", "hessian", "everywhere")
+    with st.expander("More on the descent"):
+        controls.show("steps", "tol", "start", "seed", *METHOD)
+    with st.expander("More on the view"):
+        controls.show("view", "ends")
+
+
+def _surface_tools(visit: Visit) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="modes"):
+        Controls(visit.settings).show("look", "chord")
+        if visit.settings.chord:
+            st.button("Find a violating pair", on_click=_find_violation)
+
+
+@action
+def _find_violation() -> None:
+    visit = current()
+    for name in surface_names(visit.settings):
+        if pair := find_violation(terrain_of(visit.settings, name).surface):
+            return visit.change({"ends": tuple(float(f"{value:.6g}") for point in pair for value in point)})
+    raise InputError(f"A search of {PAIRS:,} pairs in view found none that breaks the definition. That is no proof.")
+
+
+def _modes(visit: Visit) -> None:
+    with st.container(horizontal=True, key="modes"):
+        Controls(visit.settings).show("compare")
+
+
+def _compare_sidebar(visit: Visit) -> None:
+    s = visit.settings
+    controls = Controls(s)
+    with st.container():
+        controls.show("on", "surface", "formula", "condition")
+        if racing(s):
+            controls.show("data")
+            file_controls(visit)
+        else:
+            _data_and_model(visit, controls)
+    with st.container():
+        if racing(s) and (on_surface(s) or s.data != "file" or visit.upload):
+            with visit.reporting():
+                _entrant_controls(visit)
+    with st.container():
+        if not on_surface(s):
+            _more_data_and_model(controls)
+    if s.compare != "sweep":
+        with st.expander("More on the descent"):
+            controls.show("steps", "tol", "start", *(() if racing(s) else ("schedule", "decay", *METHOD)))
+
+
+def _entrant_controls(visit: Visit) -> None:
+    s = with_runs(visit.settings, visit.upload)
+    letters = list(LETTERS[: len(s.runs)])
+    if st.session_state.get(EDITED_RUN) not in letters:
+        st.session_state[EDITED_RUN] = letters[0]
+    st.segmented_control("Change run", letters, required=True, key=EDITED_RUN, width="stretch")
+    at = letters.index(st.session_state[EDITED_RUN])
+    before, run, after = s.runs[:at], s.runs[at], s.runs[at + 1 :]
+
+    def change(values: Mapping[str, Any]) -> None:
+        current().change({"runs": (*before, tuple((dict(run) | dict(values)).items()), *after)})
+
+    controls = Controls(replace(entrants(s)[at], runs=()), change, "run")
+    controls.show("eta", "schedule", "decay", "lam")
+    with st.expander(f"More on run {letters[at]}"):
+        controls.show(*METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
+    with st.container(horizontal=True):
+        st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_ENTRANTS)
+        st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)
+
+
+@action
+def _set_runs(runs: tuple[Any, ...]) -> None:
+    current().change({"runs": runs})

@@ -1,0 +1,93 @@
+"""The Share dialog: a link and its QR code, and files that are built only when asked for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from playground.export.offers import Shared
+from playground.scenes.fit import missing_classes
+from playground.settings.links import ROUTES
+from playground.settings.table import TABLE, Settings, showable
+from playground.ui import text
+from playground.ui.turns import Turn, taking_turns
+from playground.ui.visit import action, current
+
+# A denser code than this holds cannot be read from across a room.
+LONGEST_QR = 1_200
+
+
+def base_url(route: str) -> str:
+    url = (st.context.url or "http://localhost:8501").rstrip("/").removesuffix(f"/{ROUTES[route]}")
+    # Community Cloud frames the app under this prefix, which is not part of its public address.
+    return url.removesuffix("/~/+")
+
+
+@action
+def _close() -> None:
+    current().sharing = None
+
+
+@st.dialog("Share this run", width="large", on_dismiss=_close)
+def share_dialog(shared: Shared) -> None:
+    with taking_turns(Turn()):
+        left, right = st.columns([3, 2], gap="medium")
+        with left:
+            linked = replace(shared, settings=_link_options(shared.settings))
+            link = linked.link(base_url(current().route))
+            if link:
+                st.code(link, language=None, wrap_lines=True, height=110)
+            else:
+                text.alert("This data is too large for a link. Save the experiment file, which the app opens again.")
+            _downloads(linked)
+        with right:
+            _qr_code(link)
+
+
+def _link_options(s: Settings) -> Settings:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        labels = {key: TABLE[key].label for key in showable(s)} | {"none": "No controls"}
+        chosen = [key for key in s.show if key in labels]
+        show = st.multiselect("Controls to show", list(labels), chosen, labels.__getitem__, placeholder="All of them")
+        classroom = st.toggle("Classroom mode", s.classroom, key="share-classroom")
+    return replace(s, classroom=classroom, show=tuple(show))
+
+
+def _qr_code(link: str | None) -> None:
+    if not link or len(link) > LONGEST_QR:
+        text.note("No QR code: with its points, this link is too long to scan.")
+        return
+    picture = segno.make(link, error="l", micro=False).png_data_uri(scale=8, light="white")
+    st.html(f'<img class="app-qr" src="{picture}" alt="QR code of the link">')
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        text.note("This address works only on this computer. For phones, open the app at its network address first.")
+
+
+def _downloads(shared: Shared) -> None:
+    dataset = shared.dataset
+    descents = [] if dataset is not None and missing_classes(dataset) else shared.descents()
+    which = 0
+    if len(descents) > 1:
+        which = st.selectbox("Script and trajectory of", range(len(descents)), format_func=lambda at: descents[at][0])
+    offers: list[tuple[str, str, Callable[[], bytes]]] = [
+        ("Experiment file", "experiment.json", shared.experiment),
+        ("HTML player", "run.html", shared.html),
+        ("Animated GIF", "run.gif", shared.gif),
+        ("PNG of this step", "step.png", shared.png),
+    ]
+    if descents:
+        offers.append(("NumPy script", "descent.py", partial(shared.script, which)))
+        offers.append(("Trajectory CSV", "trajectory.csv", partial(shared.trajectory, which)))
+    if dataset is not None:
+        offers.append(("Data CSV", "data.csv", shared.data))
+    with st.container(horizontal=True):
+        for label, name, build in offers:
+            st.download_button(label, partial(_in_turn, build), name, on_click="ignore", icon=":material/download:")
+
+
+def _in_turn(build: Callable[[], bytes]) -> bytes:
+    with taking_turns(Turn()):
+        return build()

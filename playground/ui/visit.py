@@ -1,0 +1,134 @@
+"""One visitor's state, kept in step with the address bar."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, ParamSpec
+
+import streamlit as st
+
+from playground.errors import InputError
+from playground.lessons import lesson_settings
+from playground.runs.sources import Upload
+from playground.settings.defaults import page_defaults, without_viewing
+from playground.settings.edits import edited
+from playground.settings.examples import OPENING
+from playground.settings.links import LONGEST_LINK, encode_query, query_of, read_query, write_query
+from playground.settings.table import Settings
+
+P = ParamSpec("P")
+# What a file and a drawing each keep while other data is on screen.
+OWN_KEYS = ("x1", "x2", "label", "positive", "negative", "view")
+
+
+@dataclass
+class Visit:
+    route: str = ""
+    pages: dict[str, Settings] = field(default_factory=dict)
+    # Counts, for each page, the times that its player should go back to the start.
+    openings: dict[str, int] = field(default_factory=dict)
+    upload: Upload = None
+    own: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The Fit settings that the Compare page last took over.
+    taken_over: Settings | None = None
+    # The prediction committed to on each (lesson, screen).
+    predictions: dict[tuple[int, int], int] = field(default_factory=dict)
+    messages: list[str] = field(default_factory=list)
+    # The player's position while the Share dialog is open.
+    sharing: dict[str, Any] | None = None
+    address: dict[str, str] = field(default_factory=dict)
+    acted: bool = False
+    # The page that an opened experiment belongs to.
+    destination: str = ""
+
+    @property
+    def settings(self) -> Settings:
+        return self.pages[self.route]
+
+    def remember_own(self) -> None:
+        self.own[self.settings.data] = {key: getattr(self.settings, key) for key in OWN_KEYS}
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        s = self.settings
+        if values.get("data", s.data) != s.data:
+            self.remember_own()
+            blank = {key: getattr(Settings, key) for key in OWN_KEYS}
+            values = {**self.own.get(values["data"], blank), **values}
+        self.pages[self.route] = edited(s, values)
+
+    def open(self, route: str, query: Mapping[str, str]) -> None:
+        """Start a page afresh from a link's query. A bad value is named, and the rest still applies."""
+        given, problems = read_query(query)
+        if route == "lessons":
+            self.pages[route], refused = lesson_settings(given)
+            problems += refused
+        else:
+            self.pages[route] = page_defaults(route, {**given, "lesson": 0})
+        self.messages += [f"Left out of the link: {problem}" for problem in problems]
+        self.openings[route] = self.openings.get(route, 0) + 1
+
+    def reopen(self, query: Mapping[str, str]) -> None:
+        """The same, within the current page: the room's set-up and any drawing stay."""
+        before = self.settings
+        self.remember_own()
+        self.open(self.route, query)
+        self.pages[self.route] = replace(self.settings, classroom=before.classroom, points=before.points)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if str(error) not in self.messages:
+                self.messages.append(str(error))
+
+
+def current() -> Visit:
+    return st.session_state.setdefault("visit", Visit())
+
+
+def action(callback: Callable[P, None]) -> Callable[P, None]:
+    """A widget's callback: its refusal becomes a message, and it outranks the address bar, which lags."""
+
+    @wraps(callback)
+    def act(*args: P.args, **kwargs: P.kwargs) -> None:
+        visit = current()
+        visit.acted = True
+        with visit.reporting():
+            callback(*args, **kwargs)
+
+    return act
+
+
+def arrive(route: str) -> Visit:
+    visit, query = current(), st.query_params.to_dict()
+    left = visit.pages.get(visit.route) if route != visit.route else None
+    visit.route = route
+    if query and (left or not (visit.acted or query == visit.address)):
+        visit.open(route, query)
+        visit.taken_over = _fit_settings(visit) if route == "compare" else visit.taken_over
+    elif route == "compare" and _fit_settings(visit) != visit.taken_over:
+        visit.taken_over = _fit_settings(visit)
+        mode = visit.pages[route].compare if route in visit.pages else Settings.compare
+        visit.pages[route] = replace(visit.taken_over, page=route, compare=mode)
+    elif route not in visit.pages:
+        visit.open(route, query_of(f"?{OPENING}") if route == "fit" else {})
+    if left and "classroom" not in query:
+        visit.pages[route] = replace(visit.settings, classroom=left.classroom)
+    return visit
+
+
+def write_address(visit: Visit) -> None:
+    query = write_query(visit.settings)
+    if len(encode_query(query)) > LONGEST_LINK:
+        query.pop("points", None)
+        visit.messages.append("This drawing is too large for the address bar. To keep it, save it from Share.")
+    if query != st.query_params.to_dict():
+        st.query_params.from_dict(query)
+    visit.address, visit.acted = query, False
+
+
+def _fit_settings(visit: Visit) -> Settings:
+    opening = page_defaults("fit", read_query(query_of(f"?{OPENING}"))[0])
+    return without_viewing(visit.pages.get("fit", opening))
