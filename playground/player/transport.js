@@ -133,7 +133,7 @@ export class Transport {
     const within = (/** @type {string} */ selector) => Boolean(target.closest(selector));
     if (within("[role=dialog], [role=listbox], textarea, select")) return;
     const clicker = { PageUp: -1, PageDown: 1 }[key];
-    const arrow = within("input, [role=slider], [role=radio], [role=tab]") ? 0 : { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const arrow = within("input, [role=slider], [role=radio], .dp-area button") ? 0 : { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (clicker ?? arrow)
       this.deck.seek("step", this.deck.moment.step + (clicker ?? arrow ?? 0) * (event.shiftKey ? 10 : 1));
     else if (key === " " && !within("input:not([type=range]), button, a, summary")) this.setPlaying(!this.playing);

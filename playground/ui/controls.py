@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from playground.data.split import hold_out
 from playground.errors import InputError
@@ -21,6 +22,12 @@ from playground.wording import number
 TYPED_TOO = {"eta": "η", "lam": "λ", "gamma": "γ"}
 GIVEN_WEIGHTS = "given"
 MOST_SEGMENTS = 3
+
+
+def folded(title: str) -> DeltaGenerator | None:
+    """An expander, or None while it is shut: what is not built costs a rerun nothing."""
+    section = st.expander(title, key=f"folded-{title}", on_change=action(lambda: None))
+    return section if section.open else None
 
 
 def _apply_to_page(values: Mapping[str, Any]) -> None:
@@ -41,6 +48,11 @@ class Controls:
         for key in keys:
             if TABLE[key].applies(self.s):
                 self._widget(key)
+
+    def fold(self, title: str, *keys: str) -> None:
+        if section := folded(title):
+            with section:
+                self.show(*keys)
 
     def choose(self, key: str, options: Mapping[str, str], value: str | None = None) -> None:
         """A menu, whose labels are plain text."""

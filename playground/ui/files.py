@@ -10,7 +10,7 @@ from playground.data.tables import Table, read_table
 from playground.export.experiment import read_experiment
 from playground.runs.sources import columns_of
 from playground.ui import text
-from playground.ui.controls import Controls
+from playground.ui.controls import Controls, folded
 from playground.ui.visit import Visit, action, current
 
 PREVIEW_ROWS = 5
@@ -87,8 +87,8 @@ def preview(visit: Visit) -> None:
 
 
 def experiment_opener() -> None:
-    with st.expander("Open a saved experiment"):
-        st.file_uploader("An experiment file from Share", key="experiment-file", on_change=_open_experiment)
+    if section := folded("Open a saved experiment"):
+        section.file_uploader("An experiment file from Share", key="experiment-file", on_change=_open_experiment)
 
 
 @action

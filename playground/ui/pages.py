@@ -47,10 +47,8 @@ def _data_and_model(visit: Visit, controls: Controls) -> None:
 
 
 def _more_data_and_model(controls: Controls) -> None:
-    with st.expander("More on the data"):
-        controls.show(*MORE_DATA)
-    with st.expander("More on the model"):
-        controls.show(*(MODEL if racing(controls.s) else ()), *MORE_MODEL)
+    controls.fold("More on the data", *MORE_DATA)
+    controls.fold("More on the model", *(MODEL if racing(controls.s) else ()), *MORE_MODEL)
 
 
 def _fit_sidebar(visit: Visit) -> None:
@@ -62,8 +60,7 @@ def _fit_sidebar(visit: Visit) -> None:
     with st.container():
         controls.show("schedule", "decay")
     _more_data_and_model(controls)
-    with st.expander("More on the descent"):
-        controls.show("steps", "tol", "start", *METHOD)
+    controls.fold("More on the descent", "steps", "tol", "start", *METHOD)
 
 
 def _examples(visit: Visit) -> None:
@@ -84,10 +81,8 @@ def _surfaces_sidebar(visit: Visit) -> None:
     controls.show("eta")
     with st.container():
         controls.show("schedule", "decay", "hessian", "everywhere")
-    with st.expander("More on the descent"):
-        controls.show("steps", "tol", "start", "seed", *METHOD)
-    with st.expander("More on the view"):
-        controls.show("view", "ends")
+    controls.fold("More on the descent", "steps", "tol", "start", "seed", *METHOD)
+    controls.fold("More on the view", "view", "ends")
 
 
 def _surface_tools(visit: Visit) -> None:
@@ -129,8 +124,9 @@ def _compare_sidebar(visit: Visit) -> None:
         if not on_surface(s):
             _more_data_and_model(controls)
     if s.compare != "sweep":
-        with st.expander("More on the descent"):
-            controls.show("steps", "tol", "start", *(() if racing(s) else ("schedule", "decay", *METHOD)))
+        controls.fold(
+            "More on the descent", "steps", "tol", "start", *(() if racing(s) else ("schedule", "decay", *METHOD))
+        )
 
 
 def _entrant_controls(visit: Visit) -> None:
@@ -147,8 +143,7 @@ def _entrant_controls(visit: Visit) -> None:
 
     controls = Controls(replace(entrants(s)[at], runs=()), change, "run")
     controls.show("eta", "schedule", "decay", "lam")
-    with st.expander(f"More on run {letters[at]}"):
-        controls.show(*METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
+    controls.fold("More on this run", *METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
         st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_ENTRANTS)
         st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)

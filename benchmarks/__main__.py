@@ -1,0 +1,24 @@
+"""Print the results of the named benchmarks, or of all, as a Markdown table."""
+
+import argparse
+
+from benchmarks import classroom, engine, latency, memory, playback
+
+BENCHMARKS = {
+    "engine": engine.measure,
+    "playback": playback.measure,
+    "latency": latency.measure,
+    "memory": memory.measure,
+    "classroom": classroom.measure,
+    "largest-class": classroom.largest_class,
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
+names = parser.parse_args().names or BENCHMARKS
+if unknown := set(names) - set(BENCHMARKS):
+    parser.error(f"no benchmark is called {unknown.pop()}")
+print("| What | Measured | Target | |\n|---|---|---|---|")
+for name in names:
+    for row in BENCHMARKS[name]():
+        print(row, flush=True)

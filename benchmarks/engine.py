@@ -1,0 +1,91 @@
+"""The mathematics alone, in this process."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from benchmarks.report import Row, at_least, at_most, settings_of
+from playground.arrays import Array
+from playground.cache import PROBLEMS
+from playground.models.features import kernel_features
+from playground.models.kernels import Kernel
+from playground.models.logistic import LogisticObjective
+from playground.optim.descent import Plan, descend
+from playground.runs import compare
+from playground.runs.fit import run_fit
+from playground.runs.sources import load_dataset
+from playground.scenes.pages import page_scene
+from playground.scenes.wire import encode
+
+ETA, LAM, STEPS = 1.0, 0.01, 300
+
+
+def best_time(job: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def plain_kernel_loop(x: Array, y: Array) -> Array:
+    kernel, alpha, bias, losses = np.exp(-cdist(x, x, "sqeuclidean")), np.zeros(len(y)), 0.0, []
+    for _ in range(STEPS + 1):
+        sums = kernel @ alpha
+        margins = y * (bias + sums)
+        losses.append(np.logaddexp(0, -margins).mean() + LAM * (bias**2 + alpha @ sums))
+        pull = -y * expit(-margins) / len(y)
+        alpha, bias = alpha - ETA * (pull + 2 * LAM * alpha), bias - ETA * (pull.sum() + 2 * LAM * bias)
+    return np.array(losses)
+
+
+def factored_loop(x: Array, y: Array) -> Array:
+    phi = kernel_features(x, True, Kernel("rbf", 1.0, 1), "rkhs").phi
+    objective = LogisticObjective(phi, y, 1 / len(y), np.full(phi.shape[1], LAM))
+    return descend(objective, np.zeros((1, phi.shape[1])), ETA, Plan(STEPS))[0].losses
+
+
+def whole_run(rows: int) -> None:
+    PROBLEMS.clear()
+    encode(page_scene(settings_of(f"n={rows}&tol=0")))
+
+
+def peak_memory(job: Callable[[], object]) -> int:
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def measure() -> Iterator[Row]:
+    with threadpool_limits(1):
+        moons = load_dataset(settings_of("data=moons&n=2000"))
+        x, y = (moons.x - moons.x.mean(axis=0)) / moons.x.std(axis=0), moons.y
+        plain, ours = best_time(lambda: plain_kernel_loop(x, y)), best_time(lambda: factored_loop(x, y))
+        detail = f"{ours * 1e3:.0f} ms against {plain * 1e3:.0f}"
+        yield at_least("300 RBF steps on 2,000 points, speed against a plain loop", plain / ours, 3, "×", detail)
+        difference = np.abs(plain_kernel_loop(x, y) - factored_loop(x, y)).max()
+        yield at_most("The largest difference between their losses", difference, 1e-6, "")
+
+        s = settings_of("compare=map&test=0&tol=0", "compare")
+        dataset = load_dataset(s)
+        etas = [run.settings.eta for run in compare.step_size_map(s, dataset)]
+        together = best_time(lambda: compare.step_size_map(s, dataset))
+        apart = best_time(lambda: [run_fit(replace(s, eta=eta), dataset) for eta in etas], 3)
+        detail = f"{together * 1e3:.0f} ms against {apart * 1e3:.0f}"
+        yield at_least("The 64-value map, speed against 64 runs", apart / together, 4, "×", detail)
+
+        small, large = partial(whole_run, 10_000), partial(whole_run, 100_000)
+        yield at_most(
+            "A linear run on 100,000 rows against 10,000: time", best_time(large, 3) / best_time(small), 12, "×"
+        )
+        yield at_most("The same: peak memory", peak_memory(large) / peak_memory(small), 12, "×")

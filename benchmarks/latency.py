@@ -1,0 +1,73 @@
+"""How long a user waits, in Chromium, against a bare Streamlit app on the same machine."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import chromium, serve, streamlit_run
+from benchmarks.report import DEFAULT_RUNS, Row, at_most
+
+OPENINGS = 7
+MOVES = 12
+# Notes the time of each key press, and of the end of the first frame that shows a new run.
+STOPWATCH = """
+window.paints = [];
+addEventListener("keydown", () => (window.pressed = performance.now()), true);
+let last;
+new MutationObserver(() => {
+  const run = document.querySelector("[data-run]")?.dataset.run ?? document.querySelector(".gtitle")?.textContent;
+  if (!run || run === last) return;
+  last = run;
+  requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => window.paints.push(performance.now());
+    channel.port2.postMessage(0);
+  });
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-run"] });
+"""
+
+
+def _painted(page: Page, count: int) -> float:
+    page.wait_for_function("count => window.paints.length >= count", arg=count, polling=100)
+    return page.evaluate("window.paints.at(-1)")
+
+
+def _open(browser: Browser, url: str) -> tuple[Page, float]:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.add_init_script(STOPWATCH)
+    page.goto(url, wait_until="commit")
+    return page, _painted(page, 1)
+
+
+def opening(browser: Browser, url: str) -> float:
+    page, wait = _open(browser, url)
+    page.close()
+    return wait
+
+
+def moving_eta(browser: Browser, url: str) -> float:
+    """Each move is to a value that the server has not seen."""
+    page, _ = _open(browser, url)
+    waits = []
+    for move in range(MOVES):
+        page.wait_for_timeout(700)
+        page.get_by_role("slider", name="Step size η").press("ArrowRight")
+        waits.append(_painted(page, move + 2) - page.evaluate("window.pressed"))
+    page.close()
+    return median(waits)
+
+
+def measure() -> Iterator[Row]:
+    with chromium() as browser, serve() as ours, serve(streamlit_run("benchmarks/rivals/bare.py")) as bare:
+        # In turns, so that a busy moment hurts both; the first pair only warms the servers.
+        pairs = [(opening(browser, ours.url), opening(browser, bare.url)) for _ in range(OPENINGS + 1)][1:]
+        wait, bare_wait = map(median, zip(*pairs, strict=True))
+        yield _ratio("Opening the page, empty browser cache", wait, bare_wait, 1.3)
+        for name, query in DEFAULT_RUNS.items():
+            wait = moving_eta(browser, f"{ours.url}/?{query}&eta=0.1&step=50")
+            yield _ratio(f"Moving η, default {name} run", wait, moving_eta(browser, bare.url), 1.5)
+
+
+def _ratio(what: str, ours: float, bare: float, limit: float) -> Row:
+    return at_most(f"{what}, against the bare app", ours / bare, limit, "×", f"{ours:.0f} ms against {bare:.0f}")

@@ -1,0 +1,1 @@
+"""Streamlit apps that do the job in the usual ways, to measure ours against."""
