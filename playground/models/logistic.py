@@ -91,5 +91,5 @@ class LogisticObjective:
             (size, size), matvec=lambda v: self.curvature_times(row_curvatures, v), dtype=np.float64
         )
         # A fixed start keeps L, and so η = 1/L in a link, the same on every run.
-        start = np.random.RandomState(0).uniform(0.5, 1, size)
+        start = np.random.RandomState(0).uniform(0.5, 1, (size,))
         return float(eigsh(operator, k=1, which="LA", v0=start, tol=1e-10, return_eigenvectors=False)[0])

@@ -1,0 +1,80 @@
+"""What several test files share: settings from a link's text, and ways to look inside a scene."""
+
+import json
+import struct
+import zlib
+from dataclasses import is_dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from playground.data import points
+from playground.lessons import all_lessons, lesson_settings
+from playground.runs.fit import run_fit
+from playground.runs.problem import build_problem
+from playground.runs.sources import load_dataset
+from playground.runs.surface import run_surface
+from playground.settings.defaults import page_defaults
+from playground.settings.links import query_of, read_query
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+SCREENS = [(number, at + 1) for number, lesson in all_lessons().items() for at in range(len(lesson.screens))]
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"../shared/data/{name} is not beside this checkout")
+    return SHARED / name
+
+
+def settings(query="", page="fit"):
+    given, problems = read_query(query_of(f"?{query}"))
+    s, refused = lesson_settings(given) if page == "lessons" else (page_defaults(page, given), [])
+    assert problems + refused == []
+    return s
+
+
+def drawn(rows):
+    """The part of a query that carries these rows of features and class code."""
+    return f"data=drawn&points={points.encode(np.array(rows, dtype=float))}"
+
+
+def problem_for(query):
+    s = settings(query)
+    return build_problem(s, load_dataset(s))
+
+
+def fitted(query):
+    s = settings(query)
+    return run_fit(s, load_dataset(s))
+
+
+def descended(query):
+    s = settings(f"versus=none&{query}", "surfaces")
+    return run_surface(s, s.surface)
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise ValueError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def header_of(encoded):
+    content = zlib.decompress(encoded)
+    return strict_json(content[4 : 4 + struct.unpack("<I", content[:4])[0]])
+
+
+def walk(value):
+    """The value, and everything inside it."""
+    yield value
+    inside = vars(value) if is_dataclass(value) else value
+    if isinstance(inside, dict | list | tuple):
+        for part in inside.values() if isinstance(inside, dict) else inside:
+            yield from walk(part)
+
+
+def texts_in(value):
+    return [part for part in walk(value) if isinstance(part, str)]
