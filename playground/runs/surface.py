@@ -9,7 +9,7 @@ from playground import work
 from playground.arrays import Array, View
 from playground.cache import PROBLEMS, cached
 from playground.errors import InputError
-from playground.optim.descent import Path, Plan, descend
+from playground.optim.descent import LARGEST, Path, Plan, descend
 from playground.optim.verdicts import Landscape, Verdict, judge
 from playground.runs.plans import plan_of, seconds_for, start_of
 from playground.settings.defaults import chosen_view
@@ -19,15 +19,21 @@ from playground.surfaces.stationary import Stationary, is_minimum, stationary_po
 from playground.surfaces.surface import Surface, extent, lattice
 from playground.wording import number
 
+BOTTOMLESS = ("saddle", "monkey")
+
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """A surface and its landmarks. `height` is the largest |f| in view."""
+    """A surface and its landmarks. `in_view` is the range of f in view."""
 
     digest: tuple[object, ...]
     surface: Surface
     stationary: tuple[Stationary, ...]
-    height: float
+    in_view: tuple[float, float]
+
+    @property
+    def height(self) -> float:
+        return max(1, -self.in_view[0], self.in_view[1])
 
     @property
     def minima(self) -> list[Stationary]:
@@ -59,16 +65,17 @@ def terrain_of(s: Settings, name: str) -> Terrain:
 def _terrain(name: str, condition: float, formula: str, view: View | None) -> Terrain:
     surface = build_surface(name, condition, formula, view)
     with work.job("Finding stationary points", 2000 * surface.cost, lower="the formula's length"):
-        heights = np.abs(surface.objective.value(lattice(surface.view, 12)))
-        height = float(heights[np.isfinite(heights)].max(initial=1))
-        return Terrain((name, condition, formula, view), surface, stationary_points(surface), height)
+        heights = surface.objective.value(lattice(surface.view, 12))
+        heights = heights[np.abs(heights) < LARGEST]
+        in_view = float(heights.min(initial=np.inf)), float(heights.max(initial=-np.inf))
+        return Terrain((name, condition, formula, view), surface, stationary_points(surface), in_view)
 
 
 def run_surface(s: Settings, name: str) -> SurfaceRun:
     terrain = terrain_of(s, name)
     start = start_of(s, 2)
     loss, gradient = terrain.surface.objective.value_and_gradient(start[None])
-    if not (np.abs([*loss, *gradient[0]]) < 1e100).all():
+    if not (np.abs([*loss, *gradient[0]]) < LARGEST).all():
         place = ", ".join(number(value) for value in start)
         raise InputError(
             f"The function or its gradient is undefined or too large at the start ({place}). Move the start."
@@ -99,18 +106,36 @@ def _curvatures(surface: Surface, point: Array) -> tuple[Array, Array]:
 def _landscape(terrain: Terrain, path: Path) -> Landscape:
     surface, end = terrain.surface, path.weights[-1]
     curvatures, axes = _curvatures(surface, end)
-    # A slope along a direction that does not curve up will not level off.
-    sliding = ((curvatures <= 0) & (path.gradients[-1] @ axes != 0)).any()
-    lost = sliding and not terrain.minima and (surface.name != "custom" or _far_away(surface, end))
-    reason = "the surface curves down without end this way, whatever η is; try another start or a convex surface"
+    slopes, bowed = path.gradients[-1] @ axes, curvatures > 0
+    # A slope along a direction that does not curve up will not level off soon.
+    slide = -axes @ np.where(bowed, 0, slopes)
+    if surface.name == "custom":
+        lost = (not terrain.minima or _far_away(surface, end)) and _falls_for_ever(surface, end, slide)
+    else:
+        lost = surface.name in BOTTOMLESS and bool(slide.any())
+    reason = "the surface falls without end this way, whatever η is; try another start or a surface with a minimum"
+    with np.errstate(over="ignore"):
+        remaining = min(float((slopes[bowed] ** 2 / curvatures[bowed]).sum() / 2), LARGEST)
     return Landscape(
         lowest=terrain.minima[0].value if terrain.minima else None,
         edge=terrain.edge_near(end),
         lam=0 if surface.name == "logistic" else None,
         no_minimum=reason if lost else "",
         convex=bool(surface.convex),
+        in_view=terrain.in_view,
+        remaining=remaining,
+        curves_down=not surface.convex and bool(curvatures[0] < 0),
         is_minimum=partial(is_minimum, surface),
     )
+
+
+def _falls_for_ever(surface: Surface, point: Array, direction: Array) -> bool:
+    """Whether the heights along a ray never rise or leave the domain, out to a million views."""
+    if not direction.any():
+        return False
+    distances = np.geomspace(1e-3, 1e6, 200) * extent(surface.view).max()
+    heights = surface.objective.value(point + distances[:, None] * (direction / np.abs(direction).max()))
+    return bool((heights[1:] <= heights[:-1]).all() and heights[-1] < heights[0])
 
 
 def _far_away(surface: Surface, point: Array) -> bool:

@@ -26,7 +26,7 @@ EXAMPLES = {
     "No minimum": Example(f"{START}&data=separable&lam=0&eta=2&steps=1000&speed=60", "no_minimum"),
     "Kernel on circles": Example("data=circles&model=kernel&eta=1&start=random", "converged"),
     "Overfit kernel": Example(
-        "data=moons&n=100&noise=0.4&test=0.5&model=kernel&gamma=30&lam=0.0001&eta=20&steps=2000&speed=120",
+        "data=moons&flip=0.15&test=0.5&model=kernel&gamma=20&lam=0.00001&eta=30&steps=3000&speed=240",
         "converged",
     ),
 }
