@@ -56,7 +56,7 @@ class Features:
             return weights
         first = int(self.bias)
         triangle = self.phi[self.pivots, first:]
-        alphas = solve_triangular(triangle, weights[:, first:].T, trans="T", lower=True).T
+        alphas = solve_triangular(triangle, weights[:, first:].T, trans="T", lower=True, check_finite=False).T
         return np.hstack([weights[:, :first], alphas])
 
     def scores(self, weights: Array, x: Array) -> Array:

@@ -13,6 +13,8 @@ from playground.models.logistic import LogisticObjective
 # Up to this many weights the solver takes the whole Hessian; past it, gradients alone.
 DENSE_UP_TO = 450
 WORKING_ROWS = 500
+# A polynomial kernel's columns span at most 66 dimensions, so this many mixtures of them span the same.
+POLYNOMIAL_SPAN = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,11 @@ def _separable(objective: LogisticObjective, features: Features, x: Array) -> bo
         # These kernels can take any values on distinct points, so one undisputed point is enough.
         _, place, repeats = np.unique(x, axis=0, return_inverse=True, return_counts=True)
         return bool((np.abs(np.bincount(place.ravel(), objective.y)) == repeats).any())
-    signed = objective.phi @ _whitening(objective.phi) * objective.y[:, None] * np.sqrt(len(x))
+    phi = objective.phi
+    if features.size > POLYNOMIAL_SPAN:
+        mixtures = np.random.RandomState(0).standard_normal((features.size, POLYNOMIAL_SPAN))
+        phi = phi @ (mixtures / np.sqrt(np.einsum("ij,ij->j", phi, phi))[:, None])
+    signed = phi @ _whitening(phi) * objective.y[:, None] * np.sqrt(len(x))
     if not signed.shape[1]:
         return False
     # The programme starts from a few rows and takes in those that its answer gets wrong.

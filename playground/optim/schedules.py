@@ -64,8 +64,12 @@ def backtrack(objective: Objective, w: Array, loss: Array, slope: Array, move: A
     eta = eta.copy()
     pending = np.arange(len(w))
     for _ in range(MAX_HALVINGS):
-        trial = objective.value(w[pending] - eta[pending, None] * move[pending])
-        pending = pending[~(trial <= loss[pending] - ARMIJO * eta[pending] * slope[pending])]
+        trial = w[pending] - eta[pending, None] * move[pending]
+        enough = objective.value(trial) <= loss[pending] - ARMIJO * eta[pending] * slope[pending]
+        # Once a step is lost in rounding, so is every shorter one.
+        lost = ~enough & (trial == w[pending]).all(axis=1)
+        eta[pending[lost]] = 0
+        pending = pending[~(enough | lost)]
         if not len(pending):
             break
         eta[pending] /= 2

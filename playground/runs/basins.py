@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground import work
-from playground.arrays import Indices
+from playground.arrays import Array, Indices
 from playground.optim.descent import Path, Stop
 from playground.runs.surface import Terrain, descend_surface, surface_cost
 from playground.settings.table import Settings
@@ -21,10 +21,13 @@ UNSETTLED, ESCAPED, ELSEWHERE = -1, -2, -3
 
 @dataclass(frozen=True, eq=False)
 class Basins:
-    """`ends[row, column]` is the index of the minimum reached, or one of the three codes above."""
+    """`ends[row, column]` is the index of the minimum reached, or one of the three codes above.
+
+    `swarm` holds the positions, step by step, of the starts that are drawn moving.
+    """
 
     ends: Indices
-    swarm: list[Path]
+    swarm: list[Array]
 
 
 def start_everywhere(s: Settings, terrain: Terrain) -> Basins:
@@ -35,7 +38,9 @@ def start_everywhere(s: Settings, terrain: Terrain) -> Basins:
     starts = place(terrain.surface.view, np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2))
     paths = descend_surface(s, terrain, starts)
     drawn = np.arange(side**2).reshape(side, side)[finer // 2 :: finer, finer // 2 :: finer]
-    return Basins(_ends(terrain, paths).reshape(side, side), [paths[index] for index in drawn.ravel()])
+    # Copies, so that the log of all the runs can be freed.
+    swarm = [paths[index].weights.copy() for index in drawn.ravel()]
+    return Basins(_ends(terrain, paths).reshape(side, side), swarm)
 
 
 def _ends(terrain: Terrain, paths: list[Path]) -> Indices:

@@ -9,7 +9,7 @@ from playground.arrays import Array
 from playground.data.dataset import Dataset
 from playground.errors import InputError
 from playground.models.optimum import find_optimum, optimum_cost
-from playground.runs.fit import LOWER, FitRun, cost_of, run_fit, run_fits
+from playground.runs.fit import LOWER, FitRun, cost_of, run_fits
 from playground.runs.plans import start_of
 from playground.runs.problem import Problem, build_problem
 from playground.runs.surface import SurfaceRun, run_surface, surface_cost, terrain_of
@@ -52,9 +52,19 @@ def _require_all(costs: list[tuple[float, float]], lower: str) -> None:
 
 
 def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
-    costs = [cost_of(each, build_problem(each, dataset), np.array([each.eta])) for each in entrants(s)]
-    _require_all(costs, LOWER)
-    return [run_fit(each, dataset) for each in entrants(s)]
+    problems: list[Problem] = []
+    costs = []
+    for each in entrants(s):
+        problem = build_problem(each, dataset)
+        # Every model's features are held at once, so the race is refused before the next is built.
+        if problems and all(problem.features is not other.features for other in problems):
+            costs.append((0.0, 2.0 * problem.features.phi.size))
+        problems.append(problem)
+        costs.append(cost_of(each, problem, np.array([each.eta])))
+        _require_all(costs, LOWER)
+    return [
+        run_fits(each, problem, np.array([each.eta]))[0] for each, problem in zip(entrants(s), problems, strict=True)
+    ]
 
 
 def race_on_surface(s: Settings) -> list[SurfaceRun]:

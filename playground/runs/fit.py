@@ -66,7 +66,8 @@ def cost_of(s: Settings, problem: Problem, etas: Array) -> tuple[float, float]:
     evaluation = rows * (len(etas) * (3e-8 + 2e-10 * size) + 8e-10 * size)
     hessian = len(etas) * size**2 * (1e-10 * rows + 1e-9 * size + 1e-7)
     seconds = seconds_for(s, evaluation, hessian, etas.max() * problem.smoothness)
-    return seconds, len(etas) * (s.steps * (2 * size + 2) + (4 * size**2 if s.method == "newton" else 0) + 4 * rows)
+    # Each step keeps its weights and its gradient, and drawing it takes a copy of the weights.
+    return seconds, len(etas) * (s.steps * (3 * size + 12) + (4 * size**2 if s.method == "newton" else 0) + 4 * rows)
 
 
 def starting_weights(s: Settings, problem: Problem) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from playground.arrays import Array
 from playground.errors import InputError
 from playground.optim.descent import Plan
-from playground.settings.table import Settings
+from playground.settings.table import Settings, on_surface
 from playground.wording import count
 
 SECONDS_A_STEP = 6e-5
@@ -34,8 +34,9 @@ def seconds_for(s: Settings, evaluation: float, hessian: float, overshoot: float
     """A run's cost from that of one evaluation and one Newton solve; `overshoot` is about ηL."""
     evaluations = 1.0
     if s.schedule == "backtracking":
-        # Only the gradient and Newton's move are sure to point downhill; others can use up every halving.
-        downhill = s.method in ("gd", "newton") and not s.batch
+        # Only the gradient, and Newton's move on a convex loss, are sure to point downhill.
+        # Others can halve until the step is lost in rounding.
+        downhill = s.method == "gd" if on_surface(s) else s.method in ("gd", "newton") and not s.batch
         evaluations += math.log2(2 + overshoot) + (0 if downhill else 30)
     newton = 2 * SECONDS_A_STEP + hessian if s.method == "newton" else 0
     return s.steps * (evaluations * (SECONDS_A_STEP + evaluation) + newton)

@@ -43,7 +43,8 @@ def measure(problem: Problem, weights: Array) -> Scores:
     mistakes = np.empty((len(weights), -(-len(drawn) // 8)), dtype=np.uint8)
     seconds = len(weights) * rows * (1e-8 + 1e-10 * features.size)
     with work.job("Scoring each step", seconds, len(y_test) * features.size, "the steps, or the rows held out"):
-        test_design, coefficients = features.design(x_test), features.coefficients(weights)
+        # Solving for a kernel's coefficients copies its factor, which only test rows make worthwhile.
+        test_design, coefficients = features.design(x_test), features.coefficients(weights) if len(y_test) else weights
         # Wide features are multiplied by many steps at once, so that they are read from memory less often.
         for steps in work.blocks(len(weights), max(BLOCK // rows, min(features.size, 64))):
             test_scores = coefficients[steps] @ test_design.T

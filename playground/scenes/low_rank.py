@@ -16,6 +16,7 @@ SCORE_ERROR = 3.6 * PROBABILITY_ERROR
 # Where scores are huge, an error this small beside the largest moves the boundary by less than a pixel.
 RELATIVE_ERROR = 1e-4
 CHECKED_STEPS = 6
+SKETCH_ROWS = 4_096
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,12 @@ def compress(features: Features, weights: Array, x: Array) -> LowRank:
     seconds = features.size * (1.5e-8 * len(x) + 5e-8 * len(weights))
     with work.job("Drawing the regions", seconds, 2 * weights.size, "the steps or the number of rows"):
         # Each step counts alike, or a diverging run's last steps would crowd out the rest.
-        sizes = np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1.0)
+        squares = np.einsum("kp,kp->k", weights, weights)
+        sizes = np.sqrt(np.maximum(squares, 1.0))[:, None]
         directions = _row_space(weights / sizes)
         mix = weights @ directions.T
         checked = np.linspace(0, len(weights) - 1, CHECKED_STEPS).astype(int)
-        checked[1] = (np.linalg.norm(weights - mix @ directions, axis=1) / sizes[:, 0]).argmax()
+        checked[1] = ((squares - np.einsum("kr,kr->k", mix, mix)) / sizes[:, 0] ** 2).argmax()
         scores, exact = np.split(features.scores(np.vstack([directions, weights[checked]]), x), [len(directions)])
         # The SVD of the scores of the path, through two small factors in place of the whole matrix.
         factor = np.linalg.qr(mix / sizes, mode="r")
@@ -57,6 +59,10 @@ def compress(features: Features, weights: Array, x: Array) -> LowRank:
 def _row_space(rows: Array) -> Array:
     """Orthonormal directions that hold the rows, found from a random sketch of them."""
     width = MAX_RANK + 16
-    sketch = np.random.RandomState(0).uniform(-1, 1, (width, len(rows))) @ rows if len(rows) > width else rows
+    sketch, rng = rows, np.random.RandomState(0)
+    if len(rows) > width:
+        sketch = np.zeros((width, rows.shape[1]))
+        for block in work.blocks(len(rows), SKETCH_ROWS):
+            sketch += rng.uniform(-1, 1, (width, len(rows[block]))) @ rows[block]
     _, singular, directions = np.linalg.svd(sketch, full_matrices=False)
     return directions[: max(1, int((singular > 1e-7 * singular[0]).sum()))]

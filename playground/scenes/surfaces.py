@@ -46,7 +46,7 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
             layers.insert(0, cross)
             readouts.append(Readout(f"{prefix}Hessian's eigenvalues", by_step(eigenvalues)))
         basins = start_everywhere(s, run.terrain) if s.everywhere else None
-        steps = max([steps, *(each.steps for each in basins.swarm)]) if basins else steps
+        steps = max([steps, *(len(each) - 1 for each in basins.swarm)]) if basins else steps
         panel = surface_panel(run.terrain, f"surface{index}", layers, basins)
         if s.chord:
             caption = panel.caption.replace("Click to start there.", "Drag A and B.")

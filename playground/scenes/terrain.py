@@ -125,10 +125,10 @@ def hessian_axes(surface: Surface, path: Path) -> tuple[Cross, Array]:
 
 
 def _swarm(view: View, basins: Basins) -> Marks:
-    places = padded([path.weights for path in basins.swarm])
+    places = padded(basins.swarm)
     # Points that have left are parked just outside, which keeps 16 bits precise enough inside.
     margin = extent(view)
-    x, y = np.clip(np.nan_to_num(places), view[::2] - margin, view[1::2] + margin).T
+    x, y = np.clip(np.nan_to_num(places, copy=False), view[::2] - margin, view[1::2] + margin, out=places).T
     return Marks(Track(x, ("step",), coarse=True), Track(y, ("step",), coarse=True), "dots", "@ink", 2)
 
 
