@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, xlogy
+from scipy.special import log_expit
 
 from playground.lessons import by_hand
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
@@ -44,15 +44,16 @@ def zero_one_loss(s: Settings) -> float:
     """The cross-entropy as textbooks write it, with labels t of 0 and 1."""
     objective = problem_of(s).objective
     t, scores = (objective.y + 1) / 2, objective.phi @ np.array(s.start)
-    return float(-(xlogy(t, expit(scores)) + xlogy(1 - t, expit(-scores))).sum())
+    return float(-(t * log_expit(scores) + (1 - t) * log_expit(-scores)).sum())
 
 
 def explain_shares(s: Settings) -> str:
-    margins = by_hand.margins_of(s, problem_of(s))
-    losses = log_loss(margins)
+    losses = log_loss(by_hand.margins_of(s, problem_of(s)))
+    product = np.exp(-losses.sum())
+    likelihood = number(product) if product > 1e-300 else "a number too small for a computer"
     return (
         f"−ln 0.01 = {-np.log(0.01):.1f}, against 10 × −ln 0.9 = {-10 * np.log(0.9):.2f}. Your {len(losses)} "
-        f"probabilities multiply to {number(expit(margins).prod())}; minus its log is your loss, "
+        f"probabilities multiply to {likelihood}; minus its log is your loss, "
         f"**{number(losses.sum(), 5)}**, and your worst point pays {losses.max() / losses.sum():.0%} of it. "
         f"With 0/1 labels t, −Σ t ln p + (1 − t) ln(1 − p) gives {number(zero_one_loss(s), 5)} too."
     )

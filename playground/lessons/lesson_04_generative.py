@@ -132,7 +132,7 @@ def explain_curves(s: Settings) -> str:
     return (
         f"At your ρ = {s.correlation:g}, from {three.SIZES[0]} points to {three.SIZES[-1]}, naive Bayes goes from "
         f"{bayes[0]:.1%} to **{bayes[-1]:.1%}**, and logistic regression from {logistic[0]:.1%} to "
-        f"**{logistic[-1]:.1%}**. When its assumption holds, naive Bayes does as well. When it does not, more "
+        f"**{logistic[-1]:.1%}**. When its assumption holds, naive Bayes keeps up. When it does not, more "
         "data only makes it surer of the wrong model."
     )
 

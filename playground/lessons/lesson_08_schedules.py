@@ -15,7 +15,8 @@ def both_schedules(s: Settings) -> Settings:
 
 def outcome(run: FitRun) -> str:
     steps = count(run.path.steps, "step")
-    return f"converges in **{steps}**" if run.verdict.status == "converged" else f"is **not there** after {steps}"
+    endings = {"converged": f"converges in **{steps}**", "diverged": f"**blows up** in {steps}"}
+    return endings.get(run.verdict.status, f"is **not there** after {steps}")
 
 
 def explain_rescue(s: Settings) -> str:
@@ -24,7 +25,8 @@ def explain_rescue(s: Settings) -> str:
     return (
         f"Your constant η = {number(s.eta)} {outcome(constant)}; {number(s.eta)}/√k {outcome(shrinking)}. It is "
         f"below 2/h = {number(edge)} from step {int((s.eta / edge) ** 2) + 1:,} on. Whatever c is, that moment comes, "
-        "so you need not know L; until then the loss may rise."
+        f"so you need not know L. Until then the loss may rise, and with c above 1/λ = {number(1 / s.lam)} "
+        "it may blow up first."
     )
 
 

@@ -2,12 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.lessons.declaration import Lesson, Screen, fit_of
+from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of
 from playground.scenes.curves import Curve, curve_panel
 from playground.scenes.fit import fit_scene
 from playground.scenes.model import Readout, Scene, by_step
 from playground.settings.table import Settings
 from playground.wording import number
+
+
+def with_stable_step(s: Settings) -> Settings:
+    """A large λ needs a smaller step, or the lesson would show divergence."""
+    return replace(s, eta=min(s.eta, at_safe_step(s).eta))
 
 
 def figure(s: Settings) -> Scene:
@@ -55,6 +60,7 @@ LESSON = Lesson(
             query="data=separable&n=60&test=0&lam=0&eta=1&steps=2000&speed=120",
             controls=("lam", "steps"),
             figure=figure,
+            settle=with_stable_step,
         ),
     ),
 )
