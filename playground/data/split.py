@@ -8,6 +8,9 @@ from playground.arrays import Array, Mask
 from playground.data.dataset import Dataset
 from playground.errors import InputError, quoted
 
+# Weights go as one over a feature's size, and their squares must stay far from overflow.
+MIN_MAGNITUDE = 1e-50
+
 
 def hold_out(dataset: Dataset, share: float, seed: int) -> Mask:
     """Mark `share` of each class as test rows, leaving each at least one to train on."""
@@ -46,7 +49,11 @@ def split(dataset: Dataset, share: float, seed: int, scale: bool) -> Split:
     for label, name in zip((-1, 1), dataset.classes, strict=True):
         if label not in y:
             raise InputError(f"A classifier needs two classes, and no training row is of class {quoted(name)}.")
-    constant = np.ptp(x, axis=0) == 0
+    widths = np.ptp(x, axis=0)
+    for name, width, value in zip(dataset.features, widths, x[0], strict=True):
+        if 0 < (width or abs(value)) < MIN_MAGNITUDE:
+            raise InputError(f"The values of {quoted(name)} are too small to compute with. Use a smaller unit.")
+    constant = widths == 0
     notes = tuple(
         f"{quoted(name)} is the same in every training row, so it cannot tell the classes apart."
         for name, is_constant in zip(dataset.features, constant, strict=True)
@@ -54,6 +61,5 @@ def split(dataset: Dataset, share: float, seed: int, scale: bool) -> Split:
     )
     if not scale:
         return Split(dataset, held_out, np.zeros(x.shape[1]), np.ones(x.shape[1]), notes)
-    spread = x.std(axis=0)
     centre = np.where(constant, x[0], x.mean(axis=0))
-    return Split(dataset, held_out, centre, np.where(constant | (spread == 0), 1.0, spread), notes)
+    return Split(dataset, held_out, centre, np.where(constant, 1.0, x.std(axis=0)), notes)

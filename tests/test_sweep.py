@@ -1,0 +1,142 @@
+"""Random valid settings on every page and lesson, extremes included, end in a verdict or a stated refusal.
+
+SWEEP_CASES sets how many. A case depends only on its number, so `-k` repeats one.
+"""
+
+import json
+import os
+import random
+import re
+import warnings
+
+import numpy as np
+import pytest
+
+from playground import InputError, api, work
+from playground.data import points
+from playground.data.generators import GENERATORS
+from playground.lessons import all_lessons, explanation, lesson_scene
+from playground.scenes.model import Field, Trail
+from playground.scenes.pages import page_scene
+from playground.scenes.wire import encode
+from playground.settings.kinds import Choice, Number, Switch
+from playground.settings.links import encode_query
+from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE
+from tests.support import SCREENS, header_of, settings, texts_in, walk
+
+CASES = int(os.environ.get("SWEEP_CASES", 150))
+NO_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+DATA_KEYS = ("noise", "balance", "flip", "seed", "test", "scale")
+SURFACE_KEYS = ("surface", "versus", "formula", "condition", "view", "look", "chord", "ends", "hessian", "everywhere")
+FORMULAS = (
+    *("0", "x", "x^2", "xy", "x^4 + y^4", "-x^2 - y^2", "abs(x) + abs(y)", "sqrt(x^2 + y^2)", "sqrt(x) + y^2"),
+    *("ln(x) + y^2", "x - ln(x) + y^2", "1/x + y", "1/(x^2 + y^2)", "exp(x) + y^2", "exp(exp(xy))", "x^y"),
+    *("sin(1/x) + cos(y)", "-exp(-x^2 - y^2)", "sqrt(-1 - x^2)", "10^20 x^2 + y^2", "10^12 + x^2 + y^2"),
+)
+VIEWS = ("-1,1,-1,1", "-1e6,1e6,-1e6,1e6", "0,0.001,0,0.001", "1000,1001,-5,5", "-1e-9,1e-9,-1e15,1e15")
+
+
+def coordinates(rng, count):
+    size = rng.choice([1, 1, 3, 3, 1e-12, 1e3, 1e30])
+    return ",".join(
+        str(rng.choice([0, size, rng.uniform(-size, size), rng.uniform(-size, size)])) for _ in range(count)
+    )
+
+
+def value_for(rng, key):
+    kind = TABLE[key].kind
+    if key == "steps":
+        return str(rng.choice([1, 2, 3, 10, 40, 150, 150, 1000]))
+    if isinstance(kind, Choice):
+        return rng.choice(list(kind.options))
+    if isinstance(kind, Switch):
+        return rng.choice(["on", "off"])
+    if isinstance(kind, Number):
+        return str(rng.choice(kind.stops if kind.stops and rng.random() < 0.7 else [kind.low, kind.high]))
+    if key == "start":
+        return rng.choice(["zero", "random", "positive", coordinates(rng, 2), coordinates(rng, rng.choice([2, 3]))])
+    return coordinates(rng, 4) if key == "ends" else rng.choice({"formula": FORMULAS, "view": VIEWS}[key])
+
+
+def some_of(rng, keys, share=0.45):
+    return {key: value_for(rng, key) for key in keys if rng.random() < share}
+
+
+def odd_points(rng):
+    draw, count = np.random.RandomState(rng.getrandbits(32)), rng.choice([1, 2, 3, 4, 12, 40])
+    columns = []
+    for _ in range(rng.choice([1, 2, 2])):
+        shapes = [draw.uniform(-1, 1, count), draw.randint(2, size=count), np.ones(count), np.zeros(count)]
+        column = rng.choice([shapes[0], shapes[0], *shapes, *columns])
+        scaled = column * rng.choice([1, 1, 1, 1e15, 1e6, 1e-12, 1e-45, 1e-320]) + rng.choice([0, 0, 0, 0, 1e9])
+        columns.append(np.clip(scaled, -1e15, 1e15))
+    codes = np.arange(count) % 2 + 2 * (draw.uniform(size=count) < rng.choice([0, 0.2]))
+    return points.encode(np.column_stack([*columns, codes]))
+
+
+def data_query(rng):
+    if rng.random() < 0.35:
+        return {"data": "drawn", "points": odd_points(rng)} | some_of(rng, ["scale", "view"])
+    size = rng.choice([2, 3, 10, 50, 50, 120, 200, 200, 600, 100_000])
+    return {"data": rng.choice([*GENERATORS, "iris"]), "n": str(size)} | some_of(rng, DATA_KEYS, 0.3)
+
+
+def random_case(number):
+    """A page, and the query of a link to it."""
+    rng = random.Random(number)
+    page = rng.choice(["fit"] * 4 + ["surfaces"] * 2 + ["compare"] * 2 + ["lessons"])
+    if page == "lessons":
+        lesson, screen = rng.choice(SCREENS)
+        controls = all_lessons()[lesson].screens[screen - 1].controls
+        return page, encode_query({"lesson": str(lesson), "screen": str(screen)} | some_of(rng, controls, 0.8))
+    query = some_of(rng, DESCENT_KEYS) | some_of(rng, ["start"], 0.35) | some_of(rng, ["steps"], 0.8)
+    if page != "surfaces":
+        query |= data_query(rng) | some_of(rng, MODEL_KEYS, 0.6)
+    if page != "fit":
+        query |= some_of(rng, SURFACE_KEYS) | some_of(rng, ["surface"], 1)
+        query |= {"surface": "custom", "formula": value_for(rng, "formula")} if rng.random() < 0.4 else {}
+    if page == "compare":
+        query |= some_of(rng, ["compare", "on"], 0.8)
+        runs = [some_of(rng, DESCENT_KEYS + MODEL_KEYS, 0.2) for _ in range(rng.choice([0, 0, 1, 2, 4]))]
+        query["runs"] = ";".join(",".join(f"{key}:{value}" for key, value in run.items()) for run in runs)
+    return page, encode_query(query)
+
+
+def scene_texts(page, s):
+    scene = lesson_scene(s) if page == "lessons" else page_scene(s)
+    assert scene.stage
+    assert scene.lines or page == "lessons"
+    for part in walk(scene):
+        if isinstance(part, Trail):
+            assert np.isfinite(part.points.values).all()
+        elif isinstance(part, Field):
+            assert np.isfinite(part.scores.coefficients.values).all()
+            assert np.isfinite(part.scores.basis.values).all()
+    return texts_in(header_of(encode(scene)))
+
+
+def result_texts(page, s):
+    if page == "compare":
+        return []
+    if page == "lessons":
+        return [explanation(s)]
+    result = api.fit_result(s, None) if page == "fit" else api.surface_result(s)
+    return [json.dumps(result.to_dict(), allow_nan=False)]
+
+
+@pytest.mark.parametrize("number", range(CASES))
+def test_any_valid_settings_end_in_a_verdict_or_a_refusal(number, monkeypatch):
+    monkeypatch.setenv(work.BUDGET_VARIABLE, os.environ.get(work.BUDGET_VARIABLE, "0.15"))
+    page, query = random_case(number)
+    print(f"/{page}?{query}")
+    s = settings(query, page)
+    for texts_of in (scene_texts, result_texts):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            try:
+                texts = texts_of(page, s)
+            except InputError as error:
+                texts = [str(error)]
+                assert texts[0].endswith(".")
+                assert "\n" not in texts[0]
+        assert [text for text in texts if NO_NUMBER.search(text)] == []
