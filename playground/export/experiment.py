@@ -38,7 +38,7 @@ def read_experiment(content: bytes) -> tuple[str, dict[str, str], Dataset | None
         saved = json.loads(content)
         if saved["format"] != FORMAT or saved["page"] not in ROUTES:
             raise ValueError
-        version, query = saved["version"], {key: str(value) for key, value in saved["settings"].items()}
+        version, query = saved["version"], {_text(key): _text(value) for key, value in saved["settings"].items()}
         if version != VERSION:
             raise InputError(f"This experiment needs a newer release: this one reads format version {VERSION}.")
         return saved["page"], query, _dataset(saved["data"]) if "data" in saved else None
@@ -48,10 +48,15 @@ def read_experiment(content: bytes) -> tuple[str, dict[str, str], Dataset | None
         raise InputError("This is not an experiment file that Share wrote, or it is damaged.") from None
 
 
+def _text(value: object) -> str:
+    """JSON can spell half a character, which could not be written to a link or a file again."""
+    return str(value).encode().decode()
+
+
 def _dataset(data: dict[str, Any]) -> Dataset:
     rows = points.check_rows(np.array(data["rows"], dtype=float), MAX_ROWS)
-    features = tuple(str(name)[:200] for name in data["features"])
-    negative, positive = (str(name)[:200] for name in data["classes"])
+    features = tuple(_text(name)[:200] for name in data["features"])
+    negative, positive = (_text(name)[:200] for name in data["classes"])
     if len(features) != rows.shape[1] - 1:
         raise ValueError
     return replace(points.from_rows(rows, features, (negative, positive)), held_out=None)

@@ -33,7 +33,8 @@ def with_defaults(base: Settings, given: Mapping[str, Any]) -> Settings:
 
 def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
     """A page's settings from some that a link or a command gives."""
-    surface = given.get("surface", "bowl")
+    typed = "formula" in given and given.get("versus") != "custom"
+    surface = given.get("surface", "custom" if typed else "bowl")
     versus = "saddle" if page == "surfaces" and surface == "bowl" else "none"
     return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **given})
 

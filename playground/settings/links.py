@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playground.errors import InputError, quoted
-from playground.settings.table import TABLE, VIEWING_KEYS, Settings
+from playground.settings.table import TABLE, VIEWING_KEYS, Settings, racing
 
 VERSION = 1
 # Proxies commonly refuse a request line over 8 kB.
@@ -45,7 +45,7 @@ def write_query(s: Settings) -> dict[str, str]:
     """Every setting that shapes the run, default or not, so that new defaults cannot change it."""
     query = {"v": str(VERSION)}
     # A race's runs may switch on what the shared settings leave off, such as a kernel's γ.
-    variants = [s, *(Settings(**{**vars(s), **dict(changes)}) for changes in s.runs)]
+    variants = [s, *(Settings(**{**vars(s), **dict(changes)}) for changes in s.runs if racing(s))]
     for key, entry in TABLE.items():
         value = getattr(s, key)
         unset = value in ("", (), None) or (key in VIEWING_KEYS and value == getattr(Settings, key))

@@ -68,7 +68,8 @@ class Race:
         return tuple(tuple(self._change(part) for part in run.split(",") if part) for run in entrants)
 
     def format(self, value: Entrants) -> str:
-        return ";".join(",".join(f"{k}:{TABLE[k].kind.format(v)}" for k, v in run) for run in value)
+        # A lone comma keeps one unchanged run from reading back as no runs.
+        return ";".join(",".join(f"{k}:{TABLE[k].kind.format(v)}" for k, v in run) or "," for run in value)
 
     def _change(self, text: str) -> tuple[str, Any]:
         key, _, value = (part.strip() for part in text.partition(":"))
