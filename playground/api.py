@@ -1,5 +1,6 @@
 """The functions that scripts and notebooks call, and the command line after them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from playground.runs.sources import Upload, load_dataset
 from playground.runs.surface import SurfaceRun, run_surface
 from playground.settings.defaults import page_defaults
 from playground.settings.links import parse_value
-from playground.settings.table import Settings
+from playground.settings.table import TABLE, Settings
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,13 @@ def fit(csv: str | Path | None = None, **settings: Any) -> FitResult:
     """Train a classifier on the table in the file `csv`, or on `data=`; keywords are a link's settings."""
     given = _parsed(settings)
     upload = None if csv is None else read_table(read_file(csv), Path(csv).name)
-    return fit_result(page_defaults("fit", given | ({"data": "file"} if upload else {})), upload)
+    return fit_result(page_defaults("fit", given | ({"data": "file"} if upload else {})), upload, given)
 
 
 def surface(**settings: Any) -> Result:
     """Descend one surface; keywords are a link's settings."""
-    return surface_result(page_defaults("surfaces", {"versus": "none"} | _parsed(settings)))
+    given = _parsed(settings)
+    return surface_result(page_defaults("surfaces", {"versus": "none"} | given), given)
 
 
 def read_file(path: str | Path) -> bytes:
@@ -68,7 +70,7 @@ def read_file(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {quoted(path, 200)}: {error.strerror}.") from None
 
 
-def fit_result(s: Settings, upload: Upload) -> FitResult:
+def fit_result(s: Settings, upload: Upload, given: Iterable[str] = ()) -> FitResult:
     run = run_fit(s, load_dataset(s, upload))
     problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
     scores = measure(problem, last[None])
@@ -79,7 +81,7 @@ def fit_result(s: Settings, upload: Upload) -> FitResult:
     return FitResult(
         *_outcome(run),
         weights=own(last),
-        notes=run.notes,
+        notes=run.notes + _unused(s, given),
         rows=len(problem.split.held_out),
         train_accuracy=float(scores.train_accuracy[0]),
         test_accuracy=None if scores.test_accuracy is None else float(scores.test_accuracy[0]),
@@ -89,9 +91,14 @@ def fit_result(s: Settings, upload: Upload) -> FitResult:
     )
 
 
-def surface_result(s: Settings) -> Result:
+def surface_result(s: Settings, given: Iterable[str] = ()) -> Result:
     run = run_surface(s, s.surface)
-    return Result(*_outcome(run), weights=run.path.weights[-1].tolist(), notes=[], _source=(s, None))
+    return Result(*_outcome(run), weights=run.path.weights[-1].tolist(), notes=_unused(s, given), _source=(s, None))
+
+
+def _unused(s: Settings, given: Iterable[str]) -> list[str]:
+    keys = [key for key in given if not TABLE[key].applies(s)]
+    return [f"Ignored, because it does not apply to this run: {', '.join(keys)}."] if keys else []
 
 
 def _outcome(run: FitRun | SurfaceRun) -> tuple[str, str, list[float]]:

@@ -11,10 +11,13 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from playground import work
+
 P = ParamSpec("P")
 T = TypeVar("T")
 MEGABYTE = 1 << 20
 ENTRY_OVERHEAD = 2048
+PATIENCE = 0.25
 
 
 def size_of(value: object, seen: set[int] | None = None) -> int:
@@ -46,7 +49,9 @@ class Cache:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
             turn = self._computing.setdefault(key, threading.Semaphore())
-        with turn:
+        while not turn.acquire(timeout=PATIENCE):
+            work.waiting()
+        try:
             with self._lock:
                 if key in self._entries:
                     self._entries.move_to_end(key)
@@ -54,6 +59,8 @@ class Cache:
             value = compute()
             self._store(key, value)
             return value
+        finally:
+            turn.release()
 
     def clear(self) -> None:
         with self._lock:
@@ -71,9 +78,9 @@ class Cache:
                 self.size -= self._entries.popitem(last=False)[1][1]
 
 
-# Apart, so that a stream of new runs cannot push out the problems that they share.
+# Apart, so that what each new run shows cannot push out the problems that they share.
 PROBLEMS = Cache(100 * MEGABYTE)
-SCENES = Cache(32 * MEGABYTE)
+PICTURES = Cache(32 * MEGABYTE)
 
 
 def cached(cache: Cache) -> Callable[[Callable[P, T]], Callable[P, T]]:

@@ -2,14 +2,13 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from playground import api, work
+from playground import api
 from playground.data.tables import read_table
 from playground.errors import InputError, quoted
 from playground.export.offers import Shared
@@ -62,11 +61,11 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
     if problems:
         raise InputError(problems[0])
     upload = None
-    if getattr(arguments, "csv", None):
+    if getattr(arguments, "csv", None) is not None:
         upload = read_table(api.read_file(arguments.csv), Path(arguments.csv).name)
         given["data"] = "file"
     s = page_defaults(page, {"versus": "none", **given})
-    result = api.fit_result(s, upload) if page == "fit" else api.surface_result(s)
+    result = api.fit_result(s, upload, given) if page == "fit" else api.surface_result(s, given)
     shared = Shared(s, upload)
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
@@ -99,6 +98,4 @@ def _serve(options: Sequence[str]) -> None:
 
     package = Path(__file__).parent
     installed = package / "_app" / "app.py"
-    # Whoever starts the app this way has the machine to themselves.
-    os.environ.setdefault(work.BUDGET_VARIABLE, str(work.Supervisor.default_budget))
     streamlit(["run", str(installed if installed.exists() else package.parent / "app.py"), *options], "playground")

@@ -32,9 +32,11 @@ class Supervisor:
             raise InputError(f"{BUDGET_VARIABLE} must be a positive number, such as 10.")
         return budget
 
-    @contextmanager
-    def running(self, task: str, seconds: float) -> Iterator[None]:
-        yield
+    def starting(self, task: str, seconds: float, cells: float) -> None:
+        """Called before a job, which it may hold back."""
+
+    def waiting(self) -> None:
+        """Called now and then while another caller computes a value that this one needs."""
 
     def progress(self, share: float) -> None:
         """Called often during a job."""
@@ -65,14 +67,18 @@ def require(task: str, seconds: float, cells: float, lower: str) -> None:
 
 @contextmanager
 def job(task: str, seconds: float, cells: float = 0, lower: str = "the number of rows") -> Iterator[None]:
-    """Run one stage of work within the budget. Do not wait on a cached value inside it."""
+    """Run one stage of work within the budget."""
     require(task, seconds, cells, lower)
-    with _supervisor.get().running(task, seconds):
-        yield
+    _supervisor.get().starting(task, seconds, cells)
+    yield
 
 
 def progress(share: float) -> None:
     _supervisor.get().progress(share)
+
+
+def waiting() -> None:
+    _supervisor.get().waiting()
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:

@@ -120,7 +120,7 @@ def test_scaleratio():
             (Marks(fixed([0.2, 0.4]), fixed([0.6, 0.8]), style, "@good", 9), "@good", (0.3, 0.7))
             for style in ("line", "dashes", "dots", "diamonds", "rings")
         ),
-        (Marks(fixed([0.3]), fixed([0.8]), "bars", "@good"), "@good", (0.3, 0.4)),
+        (Marks(fixed([0.3]), fixed([0.8]), "bars", "@good", 0.1), "@good", (0.3, 0.4)),
         (
             Marks(fixed([0.2, 0.4]), fixed([0.6, 0.8]), "dots", "@good", mask=Track(np.uint8([64]))),
             "@good",

@@ -81,7 +81,7 @@ def test_no_default_can_change_the_run_of_a_link(page, query):
     others |= {"surface": "monkey", "versus": "wells", "compare": "sweep", "on": "surface", "runs": ()}
     assert losses_of(replace(s, **(others | read_query(written)[0]))) == losses_of(s)
     assert written["v"] == "1"
-    assert not set(VIEWING_KEYS) & set(written)
+    assert set(VIEWING_KEYS) & set(written) == {"speed"}
 
 
 def test_bad_values_are_named_while_the_rest_applies():

@@ -2,7 +2,6 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -23,10 +22,8 @@ class Recorder(work.Supervisor):
     def __init__(self):
         self.tasks, self.shares = [], []
 
-    @contextmanager
-    def running(self, task, seconds):
+    def starting(self, task, seconds, cells):
         self.tasks.append(task)
-        yield
 
     def progress(self, share):
         self.shares.append(share)

@@ -148,7 +148,7 @@ def _marks(pen: Pen, plot: Plot, marks: Marks, moment: Moment) -> None:
     if marks.style == "bars":
         floor = plot.box.bottom if plot.y.log else plot.at(plot.x.values(np.zeros(1)), 0)[0, 1]
         for x, y in places:
-            half = 0.4 * plot.box.size[0] / (count * marks.size)
+            half = np.ptp(plot.at(np.array([0, marks.size]), np.zeros(2))[:, 0]) / 2
             pen.fill(Box(x - half, y, x + half, floor).outline, marks.colour)
     elif marks.style == "rings":
         pen.stamp(places, CIRCLE, marks.size, None, marks.colour, 1.2)

@@ -23,7 +23,7 @@ def shares_panel(s: Settings, problem: Problem, weights: Track) -> Panel:
             replace(by_hand.class_margins(weights, problem, label), link="log_loss"),
             "bars",
             colour,
-            size=len(y) / (y == label).sum(),
+            size=0.8,
         )
         for label, _, _, colour in CLASS_LOOKS
     ]

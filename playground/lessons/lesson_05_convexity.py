@@ -37,7 +37,7 @@ def explain_flat(s: Settings) -> str:
         f"From your start, the bowl ends at F = {number(bowl.losses[-1], 2)} with ‖∇F‖ = "
         f"{number(bowl.gradient_norms[-1], 2)}, and the saddle at F = **{number(saddle.losses[-1], 2)}** with "
         f"‖∇F‖ = {number(saddle.gradient_norms[-1], 2)}. On the saddle a step multiplies y by 1 + 2η = "
-        f"{number(1 + 2 * s.eta, 10)}: only y = 0 stays put, and any other start falls for ever. Click one. "
+        f"{number(1 + 2 * s.eta, 10)}: only y = 0 stays put, and any other start falls for ever. Try one. "
         "The logistic loss is convex, so it is like the bowl."
     )
 

@@ -40,7 +40,7 @@ def similarity_figure(s: Settings) -> Scene:
             by_dial(matrix[:, y == label]),
             "bars",
             colour,
-            len(y) / (y == label).sum(),
+            size=0.8,
         )
         for label, _, _, colour in CLASS_LOOKS
     ]
@@ -158,7 +158,8 @@ LESSON = Lesson(
         Screen(
             idea="Similarities are all positive. Start with every weight in [0, 1), and each score is a sum of "
             "200 positive terms. Hand that start to descent, and to `scipy.optimize.minimize`.",
-            formula=r"\begin{gathered} -t \ln p - (1-t) \ln(1-p) \\ p = \sigma(f(x)),\quad t \in \{0, 1\} \end{gathered}",
+            formula=r"\begin{gathered} -t \ln p - (1-t) \ln(1-p) \\"
+            r"p = \sigma(f(x)),\quad t \in \{0, 1\} \end{gathered}",
             question="SciPy fails on this textbook loss. What is at fault?",
             options=("A local minimum", "Rounding in ln(1 − p)", "Too few steps"),
             answer=1,

@@ -33,12 +33,23 @@ export function coloured(text, colour) {
 }
 
 /**
- * Change a text only if it differs, which spares the browser a layout.
+ * Change a text in place, and only if it differs, which spares the browser most of a layout.
  * @param {Element} node
  * @param {string} text
  */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  const { firstChild } = node;
+  if (!(firstChild instanceof Text)) node.textContent = text;
+  else if (firstChild.data !== text) firstChild.data = text;
+}
+
+/**
+ * A box for something that changes on every frame. Its size is fixed, so layout stops at its edge.
+ * @param {string} name A class that gives the size.
+ * @param {HTMLElement} child
+ */
+export function sealed(name, child) {
+  return element("div", { class: name }, element("div", { class: "dp-sealed" }, child));
 }
 
 /**

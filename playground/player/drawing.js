@@ -53,7 +53,13 @@ export class Drawing {
     const answered = this.sent.indexOf(arrived);
     this.sent.splice(0, answered + 1);
     if (answered < 0 && arrived !== JSON.stringify(before.rows)) {
-      Object.assign(this, { rows: tool.rows, undos: [], sent: [], mode: tool.active ? (this.mode ?? 0) : null });
+      Object.assign(this, {
+        rows: tool.rows,
+        undos: [],
+        sent: [],
+        held: -1,
+        mode: tool.active ? (this.mode ?? 0) : null,
+      });
     }
     this.tool = tool;
     this.plotted = new Set(tool.rows.map(String));
@@ -86,6 +92,7 @@ export class Drawing {
 
   /** @param {number | string | null} mode */
   choose(mode) {
+    if (mode !== this.mode) this.held = -1;
     this.mode = mode;
     const [open, toggle] = [mode !== null, /** @type {HTMLElement} */ (this.bar.lastElementChild)];
     this.bar.classList.toggle("dp-open", open);
@@ -182,11 +189,14 @@ export class Drawing {
   }
 
   undo() {
-    this.rows = this.undos.pop() ?? this.rows;
+    const earlier = this.undos.pop();
+    if (!earlier) return;
+    this.rows = earlier;
     this.send();
   }
 
   send() {
+    this.held = -1;
     this.sent.push(JSON.stringify(this.rows));
     this.view.host.send({ rows: this.rows, view: this.tool.view });
     this.view.host.paint();

@@ -30,18 +30,13 @@ function marks({ x, y, style, colour, size, mask }) {
         return outline(stroke, colour, 2.2, style === "dashes" ? [7, 6] : []);
       }
       const [radius, floor] = [size * theme.zoom, plot.toPixel(0, 0)[1]];
+      const barWidth = size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]);
       // One path of thousands of shapes takes far longer to rasterise than the shapes one by one.
       for (let index = 0; index < xs.length; index++) {
         if (shown && !(shown[index >> 3] & (128 >> (index & 7)))) continue;
         const [px, py] = plot.toPixel(xs[index], ys[index]);
         pen.beginPath();
-        if (style === "bars")
-          pen.rect(
-            px - (0.4 * plot.width) / (xs.length * size),
-            py,
-            (0.8 * plot.width) / (xs.length * size),
-            floor - py,
-          );
+        if (style === "bars") pen.rect(px - barWidth / 2, py, barWidth, floor - py);
         else if (style === "diamonds") polygon(pen, [px, py], 1.3 * radius, 4);
         else pen.arc(px, py, radius, 0, 2 * Math.PI);
         if (style === "rings") outline(stroke, colour, 1.2);

@@ -35,6 +35,7 @@ export class PanelView {
   stillDial = -1;
   resets = 0;
   zoomed = false;
+  inSight = true;
   turning = 0;
   tools = new AbortController();
 
@@ -59,6 +60,11 @@ export class PanelView {
     this.root = element("div", { class: "dp-panel", role: "group" }, this.header, this.area, this.caption);
     this.resizer = new ResizeObserver(() => this.draw());
     this.resizer.observe(this.area);
+    this.lookout = new IntersectionObserver((entries) => {
+      this.inSight = entries[entries.length - 1].isIntersecting;
+      this.paint();
+    });
+    this.lookout.observe(this.area);
   }
 
   /** @param {Panel} wanted */
@@ -95,7 +101,7 @@ export class PanelView {
     this.area.dataset.tools = kinds.join(" ");
     if (!kinds.includes("Handles")) this.handles.hide();
     if (!kinds.includes("Draw")) this.drawing?.hide();
-    if (!kinds.includes("Pick")) setText(this.caption, this.caption.textContent.replace("Click to start there.", ""));
+    if (kinds.includes("Pick")) setText(this.caption, `${this.caption.textContent} Click to start there.`);
     return tools.flatMap((tool) => {
       if (tool.kind === "Handles") return this.handles.show(tool);
       if (tool.kind === "Draw") {
@@ -263,6 +269,7 @@ export class PanelView {
     this.panel = null;
     cancelAnimationFrame(this.turning);
     this.resizer.disconnect();
+    this.lookout.disconnect();
     this.tools.abort();
     plotly().purge(this.graph);
     this.root.remove();

@@ -8,6 +8,7 @@ import { decode } from "./wire.js";
 import { Words } from "./words.js";
 
 const LOCAL_TOOLS = ["Scrub", "Hover"];
+const TEXT_EVERY_MS = 120;
 
 /** @typedef {{opening?: string, step: number, dial: number | null, speed: number, rolling: boolean}} Position */
 
@@ -24,6 +25,7 @@ export class Player {
   views = new Map();
   tab = "";
   replay = false;
+  wroteAt = 0;
   /** @type {[Uint8Array<ArrayBuffer>, Options] | null} */
   next = null;
   loading = Promise.resolve();
@@ -95,6 +97,7 @@ export class Player {
     this.words.paint(this.moment);
     this.curves.hidden = !scene.curves.length;
     await this.showStage(scene.stage);
+    if (this.life.signal.aborted) return;
     this.paint();
     transport.setPlaying(position.rolling && this.moment.step < scene.steps);
     root.dataset.run = scene.run;
@@ -160,11 +163,19 @@ export class Player {
 
   paint() {
     for (const view of this.views.values()) view.paint();
-    if (!this.curves.hidden) this.curve.paint();
-    this.transport.paint();
-    this.words.paint(this.moment);
+    // On a projector the curves are below the fold, and need not slow the pictures.
+    if (this.curve.inSight || !this.transport.playing) this.curve.paint();
+    // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
+    const { playing, straining } = this.transport;
+    if (!(playing && straining) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
     this.root.dataset.step = String(this.moment.step);
     this.root.dataset.dial = String(this.moment.dial);
+  }
+
+  write() {
+    this.wroteAt = performance.now();
+    this.transport.paint();
+    this.words.paint(this.moment);
   }
 
   /** @param {number} step */

@@ -1,9 +1,10 @@
 /** Play, pause, step, scrub and speed: the clock, its buttons and its keys. @import {Axis, Scene} from "./types.js" */
-import { button, element, setText } from "./dom.js";
+import { button, element, sealed, setText } from "./dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
 // After a stall, such as a hidden tab, the run resumes where it was.
 const LONGEST_FRAME_MS = 250;
+const LATE_FRAME_MS = 22;
 const ICONS = {
   "First step": "M5 5h3v14H5zM19 5v14L9 12z",
   "Previous step": "M16 4l2 2-6 6 6 6-2 2-8-8z",
@@ -25,6 +26,7 @@ function icon(name) {
  * @property {{step: number, dial: number}} moment
  * @property {(axis: Axis, position: number) => void} seek Goes there, and pauses if the axis is the step.
  * @property {(step: number) => void} advance Goes there and plays on.
+ * @property {() => void} write Brings the numbers on screen up to date.
  * @property {() => void} share
  */
 
@@ -34,6 +36,8 @@ export class Transport {
   /** @type {Scene | null} */
   scene = null;
   frame = 0;
+  /** Whether frames are arriving late. */
+  straining = false;
 
   /** @param {Deck} deck */
   constructor(deck) {
@@ -43,7 +47,7 @@ export class Transport {
     this.toggle = button("Play", () => this.setPlaying(!this.playing), icon("Play"));
     this.toggle.className = "dp-play";
     this.sliders = { step: this.slider("step"), dial: this.slider("dial") };
-    this.labels = { step: element("span", { class: "dp-count" }), dial: element("span", { class: "dp-count" }) };
+    this.labels = { step: element("span"), dial: element("span") };
     this.speeds = element("select", { "aria-label": "Speed" });
     this.speeds.addEventListener("change", () => (this.speed = Number(this.speeds.value)));
     this.share = button("Share", () => deck.share());
@@ -55,11 +59,16 @@ export class Transport {
       this.toggle,
       jump("Next step", () => deck.moment.step + 1),
       jump("Last step", () => Infinity),
-      this.sliders.step,
-      this.labels.step,
+      sealed("dp-slider", this.sliders.step),
+      sealed("dp-count", this.labels.step),
       this.speeds,
     );
-    this.dial = element("div", { class: "dp-dial", hidden: "" }, this.labels.dial, this.sliders.dial);
+    this.dial = element(
+      "div",
+      { class: "dp-dial", hidden: "" },
+      sealed("dp-count", this.labels.dial),
+      sealed("dp-slider", this.sliders.dial),
+    );
     this.root = element("div", { class: "dp-transport" }, this.dial, this.timeline, this.share);
   }
 
@@ -108,13 +117,14 @@ export class Transport {
     this.toggle.ariaLabel = this.toggle.title = name;
     this.toggle.replaceChildren(icon(name));
     cancelAnimationFrame(this.frame);
-    if (!playing) return;
     const { deck } = this;
+    if (!playing) return deck.write();
     if (deck.moment.step === this.scene?.steps) deck.advance(0);
     // Starting half a step in keeps the clock's jitter from skipping steps at the display's own rate.
     let [owed, last] = [0.5, NaN];
     const tick = (/** @type {number} */ now) => {
       owed += (Math.min(now - last || 0, LONGEST_FRAME_MS) * this.speed) / 1000;
+      this.straining = now - last > LATE_FRAME_MS;
       last = now;
       this.frame = requestAnimationFrame(tick);
       if (owed >= 1) deck.advance(deck.moment.step + Math.floor(owed));
@@ -133,7 +143,9 @@ export class Transport {
     const within = (/** @type {string} */ selector) => Boolean(target.closest(selector));
     if (within("[role=dialog], [role=listbox], textarea, select")) return;
     const clicker = { PageUp: -1, PageDown: 1 }[key];
-    const arrow = within("input, [role=slider], [role=radio], .dp-area button") ? 0 : { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const arrow = within("input, [role=slider], [role=radio], .dp-area button")
+      ? 0
+      : { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (clicker ?? arrow)
       this.deck.seek("step", this.deck.moment.step + (clicker ?? arrow ?? 0) * (event.shiftKey ? 10 : 1));
     else if (key === " " && !within("input:not([type=range]), button, a, summary")) this.setPlaying(!this.playing);

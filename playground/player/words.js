@@ -1,5 +1,5 @@
 /** The parts of a scene that are text: verdicts, formulas and this step's numbers. @import {Line, Moment, Readout, Scene} from "./types.js" */
-import { coloured, element, setText } from "./dom.js";
+import { coloured, element, sealed, setText } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 import { valuesAt } from "./tracks.js";
 
@@ -40,7 +40,7 @@ export class Words {
         "div",
         row ? { class: "dp-row" } : {},
         element("span", { class: "dp-label" }, label),
-        this.numbers[at],
+        sealed("dp-number", this.numbers[at]),
       );
     });
     this.readouts.replaceChildren(...readouts);

@@ -59,6 +59,8 @@ def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
         # Every model's features are held at once, so the race is refused before the next is built.
         if problems and all(problem.features is not other.features for other in problems):
             costs.append((0.0, 2.0 * problem.features.phi.size))
+        if all(problem.digest != other.digest for other in problems):
+            costs.append((optimum_cost(problem.objective), 0.0))
         problems.append(problem)
         costs.append(cost_of(each, problem, np.array([each.eta])))
         _require_all(costs, LOWER)

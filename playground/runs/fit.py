@@ -7,6 +7,7 @@ import numpy as np
 from playground import work
 from playground.arrays import Array
 from playground.data.dataset import Dataset
+from playground.models.optimum import optimum_cost
 from playground.optim.descent import LARGEST, Path, batches, descend
 from playground.optim.verdicts import Landscape, Verdict, judge
 from playground.runs.plans import plan_of, seconds_for, start_of
@@ -51,7 +52,10 @@ def run_fits(s: Settings, problem: Problem, etas: Array) -> list[FitRun]:
     draws = batches(rows, s.batch, s.seed)
     estimate = (lambda w: objective.batch_gradient(w, next(draws))) if land.batched else None
     starts = np.tile(starting_weights(s, problem), (len(etas), 1))
-    with work.job("Descending", *cost_of(s, problem, etas), LOWER):
+    seconds, cells = cost_of(s, problem, etas)
+    # The optimum counts even when it is cached, so that a refusal does not depend on what ran before.
+    work.require("This run", seconds + optimum_cost(objective), cells, LOWER)
+    with work.job("Descending", seconds, cells, LOWER):
         paths = descend(objective, starts, etas, plan, estimate)
     return [
         FitRun(replace(s, eta=float(eta)), problem, path, judge(path, replace(plan, tol=s.tol), land))

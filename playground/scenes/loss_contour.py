@@ -100,19 +100,18 @@ def _axis_titles(problem: Problem) -> list[str]:
 
 def _caption(problem: Problem, plane: Slice, gap: float | None) -> str:
     anchor = "optimum" if problem.optimum else "last step"
-    click = " Click to start there." if problem.is_linear else ""
     if plane.is_exact:
         sheared = plane.aspect is None and len(plane.origin) == 2
         slant = " Steps are taken in standardised units, so they cross contours at a slant." if sheared else ""
-        return f"Exact: the model has no other weights.{slant}{click}"
+        return f"Exact: the model has no other weights.{slant}"
     if problem.is_linear:
         held = "the score at the mean" if problem.split.centre.any() else "the bias"
         which = f"A slice, with {held} held at the {anchor}'s {number(plane.origin[0])}."
     else:
         which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
     if gap is None:
-        return f"{which} Paths are its shadows.{click}"
+        return f"{which} Paths are its shadows."
     share = "over 1,000%" if gap > 10 else f"{max(np.ceil(100 * gap), 1):.0f}%"
     if gap > LARGE_GAP:
         return f"{which} The path strays from it (heights out by {share} of the fall): trust the loss curve."
-    return f"{which} Heights under the path are within {share} of the fall.{click}"
+    return f"{which} Heights under the path are within {share} of the fall."

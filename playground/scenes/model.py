@@ -83,7 +83,10 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Points drawn in one style. `mask` holds a bit for each, and hides those at 0."""
+    """Points drawn in one style. `mask` holds a bit for each, and hides those at 0.
+
+    `size` is a radius in pixels or, for bars, a width along x.
+    """
 
     x: Series
     y: Series

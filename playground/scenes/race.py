@@ -48,8 +48,7 @@ def data_race_scene(runs: Sequence[FitRun]) -> Scene:
         panel = contour_panel(problem, plane, trails)
         keys = [Key("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
-        caption = panel.caption if tools else panel.caption.removesuffix(" Click to start there.")
-        stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools, caption=caption))
+        stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools))
     view = view_of(runs[0].settings, runs[0].problem.split.dataset)
     boundaries = [
         Canvas(run.problem, view).moving(run.path.weights, ("step",), colour, fill=False)

@@ -49,8 +49,9 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
         steps = max([steps, *(len(each) - 1 for each in basins.swarm)]) if basins else steps
         panel = surface_panel(run.terrain, f"surface{index}", layers, basins)
         if s.chord:
-            caption = panel.caption.replace("Click to start there.", "Drag A and B.")
-            panel = replace(panel, tools=[*panel.tools, Handles(ends)], caption=caption)
+            panel = replace(
+                panel, tools=[*panel.tools, Handles(ends)], caption=f"{panel.caption} Drag A and B.".strip()
+            )
         stage.append(in_three_dimensions(panel, run.terrain, path) if s.look == "3d" else panel)
     if s.chord:
         views = np.array([surface.view for surface in surfaces])

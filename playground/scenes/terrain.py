@@ -60,8 +60,7 @@ def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: 
             edge = "#1c2330" if kind == "minimum" else "@paper"
             traces.append(figures.markers(places, kind, symbol, colour, size, edge))
             keys.append(Key(character, key_colour, kind))
-    convexity = {True: "Convex. ", False: "Not convex. ", None: ""}[surface.convex]
-    caption = f"{convexity}Click to start there."
+    caption = {True: "Convex.", False: "Not convex.", None: ""}[surface.convex]
     if basins:
         traces.insert(0, _basin_map(view, basins))
         layers, caption = [_swarm(view, basins), *layers], _basin_caption(basins)

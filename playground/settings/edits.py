@@ -15,15 +15,15 @@ from playground.surfaces.named import build_surface
 def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
     # The link's opening position no longer describes the run.
     new = with_defaults(replace(s, step=None, dial=None), values)
+    if on_surface(new) != on_surface(s):
+        return with_defaults(new, {"on": new.on})
     if "start" in values or isinstance(new.start, str):
         return new
-    if on_surface(new):
-        return (
-            new
-            if "formula" not in values or _defined_at_start(new)
-            else with_defaults(new, {"surface": new.surface, "view": new.view})
-        )
-    return new if _weights_of(new) == _weights_of(s) else replace(new, start="zero")
+    if not on_surface(new):
+        return new if _weights_of(new) == _weights_of(s) else replace(new, start="zero")
+    if "formula" in values and not _defined_at_start(new):
+        return with_defaults(new, {"surface": new.surface, "view": new.view})
+    return new
 
 
 def _weights_of(s: Settings) -> object:

@@ -48,7 +48,7 @@ def write_query(s: Settings) -> dict[str, str]:
     variants = [s, *(Settings(**{**vars(s), **dict(changes)}) for changes in s.runs if racing(s))]
     for key, entry in TABLE.items():
         value = getattr(s, key)
-        unset = value in ("", (), None) or (key in VIEWING_KEYS and value == getattr(Settings, key))
+        unset = value in ("", (), None) or (key == "classroom" and not value)
         fixed = s.lesson and key not in (*s.adjustable, *LESSON_KEYS)
         if not unset and not fixed and any(entry.applies(variant) for variant in variants):
             query[key] = entry.kind.format(value)

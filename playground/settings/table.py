@@ -82,7 +82,7 @@ class Race:
 
 
 @dataclass(frozen=True)
-class Controls:
+class ControlKeys:
     """Keys of the controls to show; `none` shows none, and nothing leaves the page whole."""
 
     def parse(self, text: str) -> tuple[str, ...]:
@@ -276,7 +276,7 @@ class Settings:
     dial: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Dial", always)
     speed: float = setting(20.0, Number(0.1, 10_000), "Steps a second", always)
     classroom: bool = setting(False, Switch(), "Classroom mode", always)
-    show: tuple[str, ...] = setting((), Controls(), "Controls to show", always)
+    show: tuple[str, ...] = setting((), ControlKeys(), "Controls to show", always)
 
 
 TABLE: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings) if entry.metadata}

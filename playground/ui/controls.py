@@ -15,7 +15,7 @@ from playground.settings.kinds import Choice, Number, Switch
 from playground.settings.links import parse_value
 from playground.settings.table import START_WORDS, TABLE, Settings, on_data
 from playground.ui import text
-from playground.ui.visit import action, current
+from playground.ui.visit import acknowledge, action, current
 from playground.wording import number
 
 # These span many decades, so they can be typed as well as slid.
@@ -26,7 +26,7 @@ MOST_SEGMENTS = 3
 
 def folded(title: str) -> DeltaGenerator | None:
     """An expander, or None while it is shut: what is not built costs a rerun nothing."""
-    section = st.expander(title, key=f"folded-{title}", on_change=action(lambda: None))
+    section = st.expander(title, key=f"folded-{title}", on_change=acknowledge)
     return section if section.open else None
 
 

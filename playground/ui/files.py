@@ -1,22 +1,32 @@
 """Bringing a table or a saved experiment in, and choosing a table's columns."""
 
+import threading
 from dataclasses import asdict, replace
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from playground import work
-from playground.data.columns import NO_FEATURE, REST, Columns, class_names, feature_names, suggest
+from playground.cache import MEGABYTE, size_of
+from playground.data.columns import NO_FEATURE, REST, Columns, class_names, feature_names, resolve, suggest
 from playground.data.tables import Table, read_table
+from playground.errors import InputError, quoted
 from playground.export.experiment import read_experiment
-from playground.runs.sources import columns_of
+from playground.runs.sources import Upload, columns_of
 from playground.ui import text
 from playground.ui.controls import Controls, folded
+from playground.ui.turns import Turn
 from playground.ui.visit import Visit, action, current
 
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 12
 SECONDS_A_BYTE = 5e-7
 ARRIVED = "arrived-table"
+ROOM_FOR_UPLOADS = 80 * MEGABYTE
+SMALL_UPLOAD = MEGABYTE // 8
+
+_held: WeakKeyDictionary[Visit, int] = WeakKeyDictionary()
+_counting = threading.Lock()
 
 
 def file_controls(visit: Visit) -> None:
@@ -39,18 +49,47 @@ def _receive(widget: str) -> None:
 
 def read_arrivals(visit: Visit) -> None:
     """Read a table that has just arrived, and settle the choice of columns for the one in hand."""
-    s = visit.settings
     if ARRIVED in st.session_state:
-        content, name = st.session_state[ARRIVED]
-        with visit.reporting(), work.job("Reading the table", len(content) * SECONDS_A_BYTE):
-            table = read_table(content, name)
-            # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
-            s = s if visit.upload is None else replace(s, **asdict(Columns()))
-            s = s if s.x1 or isinstance(s.start, str) else replace(s, start="zero")
-            visit.upload = table
+        try:
+            _take_table(visit, *st.session_state[ARRIVED])
+        except InputError as error:
+            visit.table_faults = [str(error) + " The earlier table is still in use." * (visit.upload is not None)]
         del st.session_state[ARRIVED]
-    if s.data == "file" and isinstance(visit.upload, Table):
-        visit.pages[visit.route] = replace(s, **asdict(suggest(visit.upload, columns_of(s))))
+    s = visit.settings
+    if s.data == "file":
+        visit.messages += visit.table_faults
+        if isinstance(visit.upload, Table):
+            visit.pages[visit.route] = replace(s, **asdict(suggest(visit.upload, columns_of(s))))
+
+
+def _take_table(visit: Visit, content: bytes, name: str) -> None:
+    with work.job("Reading the table", len(content) * SECONDS_A_BYTE):
+        table = read_table(content, name)
+    _hold(visit, table, len(content))
+    # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
+    s = visit.settings if visit.upload is None else replace(visit.settings, **asdict(Columns()))
+    visit.pages[visit.route] = s if s.x1 or isinstance(s.start, str) else replace(s, start="zero")
+    known = {column.casefold() for column in (*table.names, NO_FEATURE, "")}
+    absent = [column for column in (s.x1, s.x2, s.label) if column.strip().casefold() not in known]
+    visit.messages += [f"This table has no column {quoted(column)}, so another was chosen." for column in absent]
+    visit.upload, visit.table_faults = table, []
+    try:
+        resolve(table, columns_of(s))
+    except InputError:
+        guess = suggest(table, columns_of(s))
+        if guess.label and not absent:
+            classes = f"{quoted(guess.positive)} against {quoted(guess.negative)} in {quoted(guess.label)}"
+            visit.messages.append(f"The table leaves a choice open. The guess is {classes}; check it in the sidebar.")
+
+
+def _hold(visit: Visit, upload: Upload, file_size: int) -> None:
+    """Count an upload against the server's room for them, which a visit gives back when it ends."""
+    size = size_of(upload) + file_size
+    with _counting:
+        others = sum(held for holder, held in _held.items() if holder is not visit)
+        if size > SMALL_UPLOAD and others + size > ROOM_FOR_UPLOADS * Turn().budget():
+            raise InputError("The server has no room for another large file now. Try fewer rows, or again later.")
+        _held[visit] = size
 
 
 def _pickers(visit: Visit, table: Table) -> None:
@@ -96,6 +135,8 @@ def _open_experiment() -> None:
     if file := st.session_state["experiment-file"]:
         visit = current()
         route, query, dataset = read_experiment(file.getvalue())
+        if dataset is not None:
+            _hold(visit, dataset, file.size)
+            visit.upload, visit.table_faults = dataset, []
         visit.open(route, query)
-        visit.upload = visit.upload if dataset is None else dataset
         visit.destination = route

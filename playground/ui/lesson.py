@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from playground.cache import SCENES
+from playground.cache import PICTURES
 from playground.lessons import all_lessons, explanation, lesson_scene, screen_of, settled
 from playground.settings.defaults import without_viewing
 from playground.settings.links import write_query
 from playground.settings.table import TABLE, Settings
 from playground.ui.controls import Controls
 from playground.ui.frame import SCRIPTS, Page, menu, run_page
-from playground.ui.visit import Visit, action, current
+from playground.ui.visit import Visit, acknowledge, action, current
 
 CHOOSER = "lesson-chooser"
 
@@ -87,9 +87,7 @@ def _prediction(visit: Visit) -> None:
     chosen = visit.predictions.get(_place(s))
     if chosen is None:
         key = f"prediction-{s.lesson}-{s.screen}"
-        choice = st.radio(
-            f"**Predict:** {screen.question}", screen.options, None, key=key, on_change=action(lambda: None)
-        )
+        choice = st.radio(f"**Predict:** {screen.question}", screen.options, None, key=key, on_change=acknowledge)
         st.button("Commit", type="primary", disabled=choice is None, on_click=_commit, args=(key,))
         return
     right = f"**{screen.options[screen.answer]}.**"
@@ -99,7 +97,7 @@ def _prediction(visit: Visit) -> None:
     else:
         st.warning(f"You said “{screen.options[chosen]}”. In fact: {right}")
     computed = without_viewing(s)
-    st.markdown(SCENES.get((explanation, computed), lambda: explanation(computed)))
+    st.markdown(PICTURES.get((explanation, computed), lambda: explanation(computed)))
 
 
 @action

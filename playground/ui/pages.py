@@ -19,7 +19,7 @@ from playground.surfaces.convexity import PAIRS, find_violation
 from playground.ui.controls import Controls
 from playground.ui.files import file_controls
 from playground.ui.frame import Page, run_page
-from playground.ui.visit import Visit, action, current
+from playground.ui.visit import Visit, acknowledge, action, current
 
 MODEL = ("model", "kernel", "gamma", "degree", "lam")
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
@@ -134,7 +134,7 @@ def _entrant_controls(visit: Visit) -> None:
     letters = list(LETTERS[: len(s.runs)])
     if st.session_state.get(EDITED_RUN) not in letters:
         st.session_state[EDITED_RUN] = letters[0]
-    st.segmented_control("Change run", letters, required=True, key=EDITED_RUN, width="stretch")
+    st.segmented_control("Change run", letters, required=True, key=EDITED_RUN, on_change=acknowledge, width="stretch")
     at = letters.index(st.session_state[EDITED_RUN])
     before, run, after = s.runs[:at], s.runs[at], s.runs[at + 1 :]
 

@@ -1,64 +1,55 @@
 """The player as a Streamlit component, and what its tools ask for."""
 
-import hashlib
 import json
 import struct
-import tempfile
-import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import streamlit as st
-import streamlit.components.v1 as components
 
 from playground import player
-from playground.cache import SCENES
+from playground.cache import PICTURES
 from playground.data import points
+from playground.errors import InputError
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
 from playground.scenes.wire import encode
 from playground.settings.defaults import without_viewing
 from playground.settings.links import parse_value
 from playground.settings.table import Settings
+from playground.ui.assets import assets_url
 from playground.ui.visit import Visit, action, current
 
 BuildScene = Callable[[Settings, Upload], Scene]
 # Each tool that changes the run, and the setting that it changes.
 TOOLS = {"Pick": "start", "Handles": "ends", "Draw": "points"}
 
-_making_assets = threading.Lock()
 _component = st.components.v2.component("player", js=player.with_loader("streamlit.js"), isolate_styles=False)
 
 
-@cache
-def _asset_folder() -> tuple[tempfile.TemporaryDirectory[str], str]:
-    """The player's files on disk for as long as the server runs, and a name that changes with them."""
-    folder, version = tempfile.TemporaryDirectory(prefix="playground-"), hashlib.sha256()
-    for name, content in player.assets().items():
-        (Path(folder.name) / name).write_bytes(content)
-        version.update(content)
-    return folder, version.hexdigest()[:12]
+def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
+    """A refusal is remembered too, since it may have come after seconds of work."""
 
+    def attempt() -> bytes | str:
+        try:
+            return encode(build(s, upload))
+        except InputError as error:
+            return str(error)
 
-def _assets_url() -> str:
-    # Two first visitors at once must not each make a folder, of which one would be deleted.
-    with _making_assets:
-        folder, version = _asset_folder()
-    # Declared only for its static route. The URL is relative, because a host may add a prefix.
-    return f"component/{components.declare_component(version, path=folder.name).name}/"
+    outcome = PICTURES.get((build, s, upload and upload.digest), attempt)
+    if isinstance(outcome, str):
+        raise InputError(outcome)
+    return outcome
 
 
 def show_player(visit: Visit, build: BuildScene, veiled: bool) -> None:
     s = visit.settings
     upload = visit.upload if s.data == "file" else None
-    computed = without_viewing(s)
-    scene = SCENES.get((build, computed, upload and upload.digest), lambda: encode(build(computed, upload)))
+    scene = _encoded(build, without_viewing(s), upload)
     options = {
-        "assets": _assets_url(),
+        "assets": assets_url(),
         "key": visit.route,
         "opening": str(visit.openings.get(visit.route, 0)),
         # A lesson's figure waits for the prediction.

@@ -9,7 +9,6 @@ import segno
 import streamlit as st
 
 from playground.export.offers import Shared
-from playground.scenes.fit import missing_classes
 from playground.settings.links import ROUTES
 from playground.settings.table import TABLE, Settings, showable
 from playground.ui import text
@@ -68,7 +67,7 @@ def _qr_code(link: str | None) -> None:
 
 def _downloads(shared: Shared) -> None:
     dataset = shared.dataset
-    descents = [] if dataset is not None and missing_classes(dataset) else shared.descents()
+    descents = shared.descents() if dataset is None or shared.settings.data != "drawn" or _can_fit(shared) else []
     which = 0
     if len(descents) > 1:
         which = st.selectbox("Script and trajectory of", range(len(descents)), format_func=lambda at: descents[at][0])
@@ -86,6 +85,11 @@ def _downloads(shared: Shared) -> None:
     with st.container(horizontal=True):
         for label, name, build in offers:
             st.download_button(label, partial(_in_turn, build), name, on_click="ignore", icon=":material/download:")
+
+
+def _can_fit(shared: Shared) -> bool:
+    """A drawing stays on screen even when it cannot be fitted."""
+    return not any(line.status == "waiting" for line in shared.build_scene(shared.settings, shared.upload).lines)
 
 
 def _in_turn(build: Callable[[], bytes]) -> bytes:

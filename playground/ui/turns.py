@@ -1,4 +1,4 @@
-"""Keeps one visitor's heavy run from stalling the class: heavy jobs go one at a time, and give way."""
+"""Keeps one visitor's heavy run from stalling the class: heavy runs go one at a time, and give way."""
 
 import threading
 import time
@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from playground import work
 
-HEAVY_SECONDS = 0.3
+HEAVY_SECONDS = 0.4
+HEAVY_CELLS = 1_000_000
 REPORT_EVERY = 0.25
 NAP = 0.002
 
@@ -21,44 +22,49 @@ threadpool_limits(1)
 
 
 class Turn(work.Supervisor):
-    """Supervises one script run or download. `report` shows progress, and may raise to abandon a stale run."""
+    """Supervises one script run, callback or download. `report` shows progress, and may raise to end a stale run."""
 
     default_budget = 1.0
 
     def __init__(self, report: Callable[[float, str], object] = lambda share, task: None) -> None:
         self.report = report
         self.task = ""
+        self.in_lane = False
         self.began = self.reported = self.napped = 0.0
 
-    @contextmanager
-    def running(self, task: str, seconds: float) -> Iterator[None]:
-        if self.task or seconds < HEAVY_SECONDS:
-            yield
+    def starting(self, task: str, seconds: float, cells: float) -> None:
+        """Once in the lane a turn stays there, because it still holds the heavy job's memory."""
+        self.task = task
+        if self.in_lane or (seconds < HEAVY_SECONDS and cells < HEAVY_CELLS):
             return
         _light_runs.discard(self)
         while not _heavy_lane.acquire(timeout=REPORT_EVERY):
             self.report(0, "Waiting for another visitor's long run")
-        try:
-            self.task, self.began, self.napped = task, time.monotonic(), 0.0
-            self.reported = self.began
-            self.report(0, task)
-            yield
-        finally:
-            self.task = ""
-            _heavy_lane.release()
+        self.in_lane, self.napped = True, 0.0
+        self.began = self.reported = time.monotonic()
 
     def progress(self, share: float) -> None:
-        if not self.task:
+        if not self.in_lane:
             return
-        now = time.monotonic()
-        if now - self.reported > REPORT_EVERY:
+        if (now := time.monotonic()) - self.reported > REPORT_EVERY:
             self.reported = now
             self.report(share, self.task)
-        # A heavy job naps for at most about two thirds of its life, so a busy class cannot starve it.
+        # A heavy run naps for at most about two thirds of its life, so a busy class cannot starve it.
         while _light_runs and self.napped < 0.2 + (time.monotonic() - self.began) * 2 / 3:
             before = time.monotonic()
             time.sleep(NAP)
             self.napped += time.monotonic() - before
+
+    def waiting(self) -> None:
+        # Whoever is computing the value may need the lane, and must not give way to those who wait for it.
+        self.stand_aside()
+        self.report(0, "Waiting for the same run, which another visitor began")
+
+    def stand_aside(self) -> None:
+        _light_runs.discard(self)
+        if self.in_lane:
+            self.in_lane = False
+            _heavy_lane.release()
 
 
 @contextmanager
@@ -68,4 +74,4 @@ def taking_turns(turn: Turn) -> Iterator[None]:
         with work.supervised(turn):
             yield
     finally:
-        _light_runs.discard(turn)
+        turn.stand_aside()

@@ -1,7 +1,7 @@
 """One visitor's state, kept in step with the address bar."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, ParamSpec
@@ -11,24 +11,30 @@ import streamlit as st
 from playground.errors import InputError
 from playground.lessons import lesson_settings
 from playground.runs.sources import Upload
+from playground.scenes.pages import with_runs
 from playground.settings.defaults import page_defaults, without_viewing
 from playground.settings.edits import edited
 from playground.settings.examples import OPENING
-from playground.settings.links import LONGEST_LINK, encode_query, query_of, read_query, write_query
+from playground.settings.links import LONGEST_LINK, query_of, read_query, write_query
 from playground.settings.table import Settings
+from playground.ui.turns import Turn, taking_turns
 
 P = ParamSpec("P")
+# What a link has room for beside its other settings.
+LONGEST_POINTS = LONGEST_LINK - 700
 # What a file and a drawing each keep while other data is on screen.
 OWN_KEYS = ("x1", "x2", "label", "positive", "negative", "view")
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     route: str = ""
     pages: dict[str, Settings] = field(default_factory=dict)
     # Counts, for each page, the times that its player should go back to the start.
     openings: dict[str, int] = field(default_factory=dict)
     upload: Upload = None
+    # What to say about the last table that arrived, until another does.
+    table_faults: list[str] = field(default_factory=list)
     own: dict[str, dict[str, Any]] = field(default_factory=dict)
     # The Fit settings that the Compare page last took over.
     taken_over: Settings | None = None
@@ -64,16 +70,24 @@ class Visit:
             self.pages[route], refused = lesson_settings(given)
             problems += refused
         else:
-            self.pages[route] = page_defaults(route, {**given, "lesson": 0})
+            self.pages[route] = page_defaults(route, {**self._kept_drawing(route, given), **given, "lesson": 0})
+        if route == "compare":
+            self.taken_over = _fit_settings(self)
+        self.sharing = None
         self.messages += [f"Left out of the link: {problem}" for problem in problems]
         self.openings[route] = self.openings.get(route, 0) + 1
 
+    def _kept_drawing(self, route: str, given: Mapping[str, Any]) -> dict[str, str]:
+        """An address holds no points while other data shows or when they are too many, so Back must not erase them."""
+        points = self.pages[route].points if route in self.pages else ""
+        return {"points": points} if given.get("data") != "drawn" or len(points) > LONGEST_POINTS else {}
+
     def reopen(self, query: Mapping[str, str]) -> None:
-        """The same, within the current page: the room's set-up and any drawing stay."""
+        """The same, within the current page: the room's set-up stays."""
         before = self.settings
         self.remember_own()
         self.open(self.route, query)
-        self.pages[self.route] = replace(self.settings, classroom=before.classroom, points=before.points)
+        self.pages[self.route] = replace(self.settings, classroom=before.classroom)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -95,19 +109,23 @@ def action(callback: Callable[P, None]) -> Callable[P, None]:
     def act(*args: P.args, **kwargs: P.kwargs) -> None:
         visit = current()
         visit.acted = True
-        with visit.reporting():
+        with visit.reporting(), taking_turns(Turn()):
             callback(*args, **kwargs)
 
     return act
 
 
+@action
+def acknowledge() -> None:
+    """The callback of a widget that changes no setting."""
+
+
 def arrive(route: str) -> Visit:
     visit, query = current(), st.query_params.to_dict()
     left = visit.pages.get(visit.route) if route != visit.route else None
-    visit.route = route
+    visit.route, visit.sharing = route, None if left else visit.sharing
     if query and (left or not (visit.acted or query == visit.address)):
         visit.open(route, query)
-        visit.taken_over = _fit_settings(visit) if route == "compare" else visit.taken_over
     elif route == "compare" and _fit_settings(visit) != visit.taken_over:
         visit.taken_over = _fit_settings(visit)
         mode = visit.pages[route].compare if route in visit.pages else Settings.compare
@@ -120,9 +138,13 @@ def arrive(route: str) -> Visit:
 
 
 def write_address(visit: Visit) -> None:
-    query = write_query(visit.settings)
-    if len(encode_query(query)) > LONGEST_LINK:
-        query.pop("points", None)
+    s = visit.settings
+    # The page itself reports why a race cannot be set up.
+    with suppress(InputError):
+        s = s if s.lesson else with_runs(s, visit.upload)
+    query = write_query(s)
+    if len(query.get("points", "")) > LONGEST_POINTS:
+        del query["points"]
         visit.messages.append("This drawing is too large for the address bar. To keep it, save it from Share.")
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)

@@ -1,0 +1,61 @@
+"""Visitors who share one server."""
+
+import threading
+
+import pytest
+
+from playground import work
+from playground.cache import Cache
+from playground.ui import turns
+from playground.ui.turns import Turn, taking_turns
+
+
+def in_thread(function):
+    thread = threading.Thread(target=function, daemon=True)
+    thread.start()
+    return thread
+
+
+@pytest.mark.parametrize(("seconds", "cells"), [(3, 0), (0, 5e6)])
+def test_heavy_turns_go_one_at_a_time_and_light_ones_pass(seconds, cells):
+    queued, order = threading.Event(), []
+
+    def visitor(name, *cost):
+        with taking_turns(Turn(lambda share, task: queued.set())), work.job("Work", *cost):
+            order.append(name)
+
+    with taking_turns(Turn()):
+        with work.job("Work", seconds, cells):
+            pass
+        heavy = in_thread(lambda: visitor("heavy", seconds, cells))
+        assert queued.wait(30)
+        in_thread(lambda: visitor("light", 0.01, 0)).join(30)
+        order.append("first")
+    heavy.join(30)
+    assert order == ["light", "first", "heavy"]
+
+
+def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
+    cache, making = Cache(1 << 20), threading.Event()
+
+    def make():
+        making.set()
+        with work.job("Making", 3):
+            return "made"
+
+    def maker():
+        with taking_turns(Turn()):
+            cache.get("key", make)
+
+    with taking_turns(Turn()), work.job("Holding the lane", 3):
+        in_thread(maker)
+        assert making.wait(30)
+        assert cache.get("key", lambda: "made again") == "made"
+    assert not turns._light_runs
+
+
+def test_an_abandoned_turn_frees_the_lane():
+    with pytest.raises(KeyboardInterrupt), taking_turns(Turn()), work.job("Work", 3):
+        raise KeyboardInterrupt
+    assert turns._heavy_lane.acquire(blocking=False)
+    turns._heavy_lane.release()
