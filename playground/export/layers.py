@@ -23,7 +23,7 @@ FIELD_SAMPLES = 200
 BOLD_LENGTH, LONGEST_STEP, BOLD_STEPS = 6000 * ZOOM, 600 * ZOOM, 1000
 DOTTED_STEPS = 60
 FAINT_LENGTH = 100_000
-ARROW_LENGTH, CROSS_ARM = 40 * ZOOM, 46 * ZOOM
+ARROW_LENGTH, CROSS_ARM = 48 * ZOOM, 46 * ZOOM
 
 
 class Moment(NamedTuple):
@@ -127,7 +127,7 @@ def _trail(pen: Pen, plot: Plot, trail: Trail, moment: Moment) -> None:
         return
     direction = values_at(trail.arrows, moment)[:2] if trail.arrows else np.zeros(2)
     if direction.any() and np.isfinite(direction).all():
-        arrow = ARROW_LENGTH * plot.heading(np.append(direction, 0))
+        arrow = ARROW_LENGTH * np.hypot(*direction) * plot.heading(np.append(direction, 0))
         pen.line([here, here + arrow], "@ink", 1.8)
         pen.stamp(here + arrow, _pointer(arrow), 6, "@ink")
     pen.stamp(here, CIRCLE, 6.5, trail.colour, "@paper", 1.5)

@@ -1,6 +1,7 @@
 """The lessons. Each file named `lesson_<number>_<name>.py` here declares one, as `LESSON`."""
 
 import pkgutil
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -48,7 +49,10 @@ def settled(s: Settings) -> Settings:
 
 
 def lesson_scene(s: Settings, upload: Upload = None) -> Scene:
-    return screen_of(s).figure(settled(s))
+    scene = screen_of(s).figure(settled(s))
+    # A verdict's advice is about controls that the lesson may not show.
+    lines = [replace(line, text=re.sub(r"; try .*", ".", line.text)) for line in scene.lines]
+    return replace(scene, lines=lines, notes=())
 
 
 def explanation(s: Settings) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.arrays import Array
 from playground.errors import InputError
+from playground.lessons.declaration import at_safe_step
 from playground.runs.problem import Problem
 from playground.scenes.model import Field, Handles, Panel, Product, Track, fixed
 from playground.scenes.regions import Canvas, data_view
@@ -21,7 +22,7 @@ def from_handles(s: Settings) -> Settings:
     if not length:
         raise InputError("A line needs two different points. Open the lesson again to put them back.")
     across, up = s.steepness * (y0 - y1) / length, s.steepness * (x1 - x0) / length
-    return replace(s, start=(float(-across * x0 - up * y0), float(across), float(up)))
+    return at_safe_step(replace(s, start=(float(-across * x0 - up * y0), float(across), float(up))))
 
 
 def line_of(s: Settings) -> Track:

@@ -23,7 +23,8 @@ class Screen:
 
     `query` sets the figure up as a link to `page` would, and `controls` are the keys left to the student.
     `settle` derives further settings from those, before `figure` and `explain` see them.
-    `answer` is the index of the right option.
+    `answer` is the index of the right option, and `reveal` a query that moves the controls to the case
+    in question once the student has committed.
     """
 
     idea: str
@@ -34,6 +35,7 @@ class Screen:
     explain: Callable[[Settings], str]
     query: str
     controls: tuple[str, ...]
+    reveal: str = ""
     page: str = "fit"
     figure: Callable[[Settings], Scene] = pictures
     settle: Callable[[Settings], Settings] = lambda s: s

@@ -49,7 +49,7 @@ LESSON = Lesson(
         Screen(
             idea="A linear model gives each point a score, xᵀw. Multiply by the label, ±1, and you have the "
             "**margin**: positive when the point is on its own side. The sigmoid turns it into a probability.",
-            formula=r"\begin{gathered} P(y \mid x) = \sigma(y\, x^\top w),\quad x = (1, x_1, x_2) \\"
+            formula=r"\begin{gathered} P(y \mid x) = \sigma(y\, x^{\mathsf T} w),\quad x = (1, x_1, x_2) \\"
             r"\sigma(z) = 1/(1 + e^{-z}) \end{gathered}",
             question="Double every weight. What happens to a point on the wrong side?",
             options=(

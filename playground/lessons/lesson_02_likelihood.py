@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import log_expit
 
 from playground.lessons import by_hand
-from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
+from playground.lessons.declaration import Lesson, Screen, fit_of, problem_of
 from playground.models.logistic import log_loss
 from playground.runs.problem import Problem
 from playground.scenes import figures
@@ -88,7 +88,7 @@ LESSON = Lesson(
         Screen(
             idea="Good weights make the labels that we saw likely. That is a product of probabilities, and "
             "minus its log is a sum: the **log loss**. Drag the line and make it as small as you can.",
-            formula=r"-\ln \prod_i \sigma(y_i x_i^\top w) = \sum_i \ln(1 + e^{-y_i x_i^\top w})",
+            formula=r"-\ln \prod_i \sigma(y_i x_i^{\mathsf T} w) = \sum_i \ln(1 + e^{-y_i x_i^{\mathsf T} w})",
             question="Which costs more?",
             options=("One point given 0.01", "Ten points given 0.9 each", "They cost the same"),
             answer=0,
@@ -101,7 +101,7 @@ LESSON = Lesson(
         Screen(
             idea="Now gradient descent starts from your best line. At each step every point pulls on w, "
             "harder the less likely its label is.",
-            formula=r"\nabla F(w) = -\sum_i y_i x_i\, \sigma(-y_i x_i^\top w)",
+            formula=r"\nabla F(w) = -\sum_i y_i x_i\, \sigma(-y_i x_i^{\mathsf T} w)",
             question="Can descent beat your line?",
             options=("Only if my line makes mistakes", "Yes, unless my gradient is exactly 0", "No"),
             answer=1,
@@ -109,7 +109,7 @@ LESSON = Lesson(
             query=by_hand.QUERY,
             controls=("ends", "steepness"),
             figure=descent_figure,
-            settle=lambda s: at_safe_step(by_hand.from_handles(s)),
+            settle=by_hand.from_handles,
         ),
     ),
 )

@@ -79,13 +79,14 @@ LESSON = Lesson(
             idea="Before seeing data, believe that weights are small: w ~ N(0, σ²I). The posterior is "
             "likelihood × prior, and its peak is the **MAP** estimate. Take minus the log, and the prior "
             "becomes a penalty.",
-            formula=r"F(w) = \sum_i \ln(1 + e^{-y_i x_i^\top w}) + \frac{\|w\|^2}{2\sigma^2}",
+            formula=r"F(w) = \sum_i \ln(1 + e^{-y_i x_i^{\mathsf T} w}) + \frac{\|w\|^2}{2\sigma^2}",
             question="Make σ smaller. Where does the MAP estimate go?",
             options=("Towards the MLE", "Towards 0", "Away from both"),
             answer=1,
             explain=explain,
             query="n=24&noise=0.3&seed=4&test=0&loss=sum&bias=none&sigma=1.5",
             controls=("sigma",),
+            reveal="sigma=0.5",
             figure=figure,
             settle=with_prior,
         ),

@@ -90,7 +90,8 @@ def explain_boundaries(s: Settings) -> str:
     bayes, line, logistic = (errors[-1] for errors in train(s)[2])
     shape = "shared variances make its log-odds linear, so P(y | x) is a sigmoid, just as in logistic regression"
     return (
-        f"At your ρ = {s.correlation:g}, naive Bayes gets **{bayes:.1%}** of fresh points wrong, the perceptron "
+        f"At your ρ = {s.correlation:g}, after training, naive Bayes gets "
+        f"**{bayes:.1%}** of fresh points wrong, the perceptron "
         f"{line:.1%} and logistic regression **{logistic:.1%}**. Naive Bayes can draw only upright ellipses, so "
         "correlation misleads it; the other two never model x. "
         f"Here {shape if s.shared else 'separate variances make its log-odds quadratic, and its boundary can bend'}."
@@ -151,6 +152,7 @@ LESSON = Lesson(
             explain=explain_boundaries,
             query=QUERY,
             controls=("correlation", "shared"),
+            reveal="correlation=0.9",
             figure=boundaries_figure,
             settle=with_clouds,
         ),
@@ -164,6 +166,7 @@ LESSON = Lesson(
             explain=explain_curves,
             query=QUERY,
             controls=("correlation", "shared"),
+            reveal="correlation=0.9",
             figure=curves_figure,
             settle=with_clouds,
         ),

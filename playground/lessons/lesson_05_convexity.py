@@ -56,12 +56,13 @@ LESSON = Lesson(
             page="surfaces",
             query="chord=on&ends=-2,-0.5,2,0.5",
             controls=("ends",),
+            reveal="ends=0,-2,0,2",
             figure=chord_figure,
         ),
         Screen(
             idea="A convex function lies above each of its tangent planes. Where the gradient is 0 that plane "
             "is level, so nothing anywhere is lower. Both runs here head for a zero gradient.",
-            formula=r"F(v) \ge F(w) + \nabla F(w)^\top (v - w)",
+            formula=r"F(v) \ge F(w) + \nabla F(w)^{\mathsf T} (v - w)",
             question="Both stop with ∇F = 0. Which has found the lowest point?",
             options=("Both", "Only the bowl", "Only the saddle"),
             answer=1,

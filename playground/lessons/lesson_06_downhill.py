@@ -79,6 +79,7 @@ LESSON = Lesson(
             explain=explain,
             query="bias=none&test=0&noise=0.4&lam=0.03&start=-0.3,0.3&eta=1&steps=12&tol=0&speed=2",
             controls=("eta",),
+            reveal="eta=5",
             figure=figure,
         ),
     ),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
@@ -33,11 +35,13 @@ def condition_number(s: Settings) -> float:
 
 def explain_scale(s: Settings) -> str:
     run = fit_of(s)
+    other = fit_of(at_safe_step(replace(s, scale=not s.scale)))
     ending = "converges in" if run.verdict.status == "converged" else "has not converged after"
     return (
         f"With features {'standardised' if s.scale else 'as they come'}, the steepest direction curves "
         f"**{number(condition_number(s), 2)} times** as much as the flattest. The steepest sets 1/L = "
-        f"{number(s.eta)}, and the flattest must live with it: descent {ending} {count(run.path.steps, 'step')}."
+        f"{number(s.eta)}, and the flattest must live with it: descent {ending} {count(run.path.steps, 'step')}. "
+        f"{'Unscaled' if s.scale else 'Standardised'}, it runs for {count(other.path.steps, 'step')}."
     )
 
 
@@ -47,7 +51,7 @@ LESSON = Lesson(
         Screen(
             idea="Too small a step crawls, and too large a one jumps the valley. L bounds the loss's curvature, "
             "and any η below 2/L is safe. The **1/L** button picks the classic choice.",
-            formula=r"L = \frac{\lambda_{\max}(X^\top X)}{4n} + 2\lambda",
+            formula=r"L = \frac{\lambda_{\max}(X^{\mathsf T} X)}{4n} + 2\lambda",
             question="This η is past 2/L. What will the run do?",
             options=("Converge anyway", "Oscillate for ever", "Blow up"),
             answer=0,
@@ -65,6 +69,7 @@ LESSON = Lesson(
             explain=explain_scale,
             query="data=stretched&steps=5000&speed=300",
             controls=("scale", "steps"),
+            reveal="scale=on",
             settle=at_safe_step,
         ),
     ),

@@ -51,7 +51,7 @@ LESSON = Lesson(
             answer=1,
             explain=explain_rescue,
             page="compare",
-            query=f"{START}&eta=50&speed=5",
+            query=f"{START}&eta=18&speed=5",
             controls=("eta", "steps"),
             settle=both_schedules,
         ),

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of
-from playground.scenes.curves import Curve, curve_panel
+from playground.scenes import figures
 from playground.scenes.fit import fit_scene
-from playground.scenes.model import Readout, Scene, by_step
+from playground.scenes.model import Panel, Readout, Scene, Trail, by_step
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -19,8 +19,11 @@ def figure(s: Settings) -> Scene:
     run = fit_of(s)
     scene, lengths = fit_scene(run), np.linalg.norm(run.path.weights, axis=1)
     readouts = [Readout("F", by_step(run.path.losses)), Readout("‖w‖", by_step(lengths))]
-    curves = [curve_panel("‖w‖", [Curve("length of the weights", lengths, "@path")])]
-    return replace(scene, curves=curves, formulas=(), readouts=readouts)
+    # A trail and not a curve, so that it is drawn as the run plays and gives nothing away before.
+    trail = Trail(by_step(np.column_stack([np.arange(len(lengths)), lengths])))
+    axes = figures.axis("step", figures.span_of([0, len(lengths)])), figures.axis("‖w‖", figures.span_of(lengths))
+    growth = Panel("growth", "Length of the weights", figures.figure([], *axes), [trail])
+    return replace(scene, stage=[*scene.stage, growth], curves=(), formulas=(), readouts=readouts)
 
 
 def second_half(s: Settings) -> tuple[float, float, float]:
@@ -52,7 +55,7 @@ LESSON = Lesson(
         Screen(
             idea="A line separates these classes perfectly, and λ = 0. Every point's loss is above 0, and gets "
             "smaller as its margin grows.",
-            formula=r"\ln(1 + e^{-t\, y\, x^\top w}) \to 0 \quad\text{as}\quad t \to \infty",
+            formula=r"\ln(1 + e^{-t\, y\, x^{\mathsf T} w}) \to 0 \quad\text{as}\quad t \to \infty",
             question="Once every point is classified correctly, what do the weights do?",
             options=("Stop changing", "Grow for ever", "Shrink to 0"),
             answer=1,

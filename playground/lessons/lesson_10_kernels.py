@@ -14,6 +14,7 @@ from playground.scenes.fit import fit_scene
 from playground.scenes.model import (
     Cursor,
     Hover,
+    Key,
     Marks,
     Panel,
     Readout,
@@ -33,7 +34,11 @@ def similarity_figure(s: Settings) -> Scene:
     scene, (x, y) = fit_scene(run), run.problem.split.rows(test=False)
     matrix, index = Kernel(s.kernel, s.gamma, s.degree)(x, x), np.arange(1, len(x) + 1)
     chosen = Marks(by_dial(x[:, 0]), by_dial(x[:, 1]), "dots", "@path", 7)
-    regions = replace(scene.stage[1], tools=[Hover(x)], caption="Hover over a filled point, or use the slider above.")
+    regions = replace(
+        scene.stage[1],
+        tools=[Hover(x)],
+        caption="Hover over a filled point, or use the slider, to choose x. Rings mark mistakes.",
+    )
     bars = [
         Marks(
             fixed(index[y == label]),
@@ -52,14 +57,20 @@ def similarity_figure(s: Settings) -> Scene:
     row = Cursor(by_dial(index), level=True, colour="@path")
     return Scene(
         stage=[
-            replace(regions, layers=[*regions.layers, chosen], keys=regions.keys[:3]),
-            Panel("kappa", "Its features κ(x)", kappa, bars, caption="Its similarity to each training point."),
+            replace(regions, layers=[*regions.layers, chosen], keys=[*regions.keys[:3], Key("●", "@path", "x")]),
+            Panel(
+                "kappa",
+                "κ(x), the features of x",
+                kappa,
+                bars,
+                caption=f"The similarity of x to each training point, at γ = {number(s.gamma)}.",
+            ),
             Panel("matrix", "The kernel matrix K", grid, [row], caption="The same numbers are its row of K."),
         ],
         steps=scene.steps,
         lines=scene.lines,
         readouts=[readout for readout in scene.readouts if readout.style == "percent"],
-        dial=Scale("point", [str(each) for each in index]),
+        dial=Scale("row", [str(each) for each in index]),
     )
 
 
@@ -134,7 +145,8 @@ def explain_solvers(s: Settings) -> str:
     return (
         f"Your start gives scores up to {number(largest, 2)}, so {fate}. SciPy ends at **{accuracy[0]:.1%}** "
         f"with it, and **{accuracy[1]:.1%}** with the stable form. Subtracting 0.5 from the start makes the "
-        "scores cancel, which hides the fault; the stable loss cures it."
+        "scores cancel, which hides the fault; the stable loss cures it. Descent heads the same way, "
+        "but slowly: the columns of K are nearly alike, which makes a very narrow valley."
     )
 
 
@@ -152,6 +164,7 @@ LESSON = Lesson(
             explain=explain_similarity,
             query="data=circles&n=120&noise=0.35&test=0.5&lam=0.001",
             controls=("model", "gamma", "lam"),
+            reveal="model=kernel&gamma=100",
             figure=similarity_figure,
             settle=at_safe_step,
         ),

@@ -17,6 +17,8 @@ ROUNDING = 1e-11
 SAME_HEIGHT = 1e-3
 SMALLEST_ETA, LARGEST_ETA = 1e-9, 1e9
 Trend = Literal["falling", "swinging", "bouncing", "growing", "stranded"]
+# With this share of the fall left, the marker is already on the star.
+ALMOST = 1e-4
 
 
 @dataclass(frozen=True)
@@ -290,4 +292,6 @@ def _descending(path: Path, plan: Plan, land: Landscape, swinging: bool) -> Verd
     gap = ""
     if land.convex and land.lowest is not None and last > land.lowest:
         gap = f", {number(last - land.lowest, 2)} above the minimum"
-    return Verdict("descending", f"Still descending after {count(path.steps, 'step')}{gap}: {advice}.")
+    close = gap and last - (land.lowest or 0) < ALMOST * (first - last)
+    state = "Almost there" if close else "Still descending"
+    return Verdict("descending", f"{state} after {count(path.steps, 'step')}{gap}: {advice}.")

@@ -12,8 +12,9 @@ const FARTHEST = 2e4;
  */
 export function reachable(plot, x, y, z) {
   const [px, py] = plot.toPixel(x, y, z);
-  const shrink = Math.min(1, FARTHEST / Math.max(Math.abs(px), Math.abs(py)));
-  return [px * shrink, py * shrink];
+  const [middleX, middleY] = [plot.left + plot.width / 2, plot.top + plot.height / 2];
+  const shrink = FARTHEST / Math.max(Math.abs(px - middleX), Math.abs(py - middleY));
+  return shrink < 1 ? [middleX + (px - middleX) * shrink, middleY + (py - middleY) * shrink] : [px, py];
 }
 
 /**

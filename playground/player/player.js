@@ -86,7 +86,6 @@ export class Player {
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
     [this.scene, this.options] = [scene, options];
     root.dataset.layout = options.layout ?? "page";
-    root.classList.toggle("dp-veiled", Boolean(options.veiled));
     this.stage.dataset.panels = String(scene.stage.length);
     if (restyled) this.theme = readTheme(root, scene.palette);
     this.takePosition(scene, options, lastDial);
@@ -168,6 +167,9 @@ export class Player {
     // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
     const { playing, straining } = this.transport;
     if (!(playing && straining) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
+    // A class makes its prediction aloud, so there the end of the run lifts the veil.
+    const revealed = this.options.layout === "classroom" && this.moment.step === this.scene?.steps;
+    this.root.classList.toggle("dp-veiled", Boolean(this.options.veiled) && !revealed);
     this.root.dataset.step = String(this.moment.step);
     this.root.dataset.dial = String(this.moment.dial);
   }

@@ -1,12 +1,12 @@
-/** A path and the point that walks it. @import {Painter, Stroke, Trail} from "./types.js" */
+/** A path and the point that walks it. @import {Painter, Projection, Stroke, Trail} from "./types.js" */
 import { clamp } from "./numbers.js";
 import { angleOf, circle, fill, outline, polygon, reachable, trace } from "./pen.js";
 import { slice } from "./tracks.js";
 
 // Older steps than these are left to the faint line, so that a frame's cost is bounded.
-const BOLD_STEPS = 1000;
+const BOLD_STEPS = 2000;
 const DOTTED_STEPS = 60;
-const ARROW_LENGTH = 40;
+const ARROW_LENGTH = 48;
 
 /**
  * @param {Trail} layer
@@ -34,7 +34,7 @@ export function trail({ points, colour, arrows }) {
     over(stroke) {
       const { pen, moment, theme } = stroke;
       const now = Math.min(moment.step, count - 1);
-      const first = Math.max(0, now - recentSteps(pixels, now));
+      const first = Math.max(0, now - recentSteps(pixels, now, stroke.plot));
       trace(pen, now - first + 1, (k) => pixels[first + k]);
       outline(stroke, colour, 2);
       pen.beginPath();
@@ -50,12 +50,15 @@ export function trail({ points, colour, arrows }) {
  * How many steps back to draw boldly: fewer when they are long, as a bouncing run's would blot out the plot.
  * @param {[number, number][]} pixels
  * @param {number} now
+ * @param {Projection} plot
  */
-function recentSteps(pixels, now) {
+function recentSteps(pixels, now, plot) {
   let [steps, length] = [0, 0];
   for (; steps < Math.min(now, BOLD_STEPS) && length < 6000; steps++) {
     const [[x0, y0], [x1, y1]] = [pixels[now - steps], pixels[now - steps - 1]];
-    length += Math.min(Math.hypot(x1 - x0, y1 - y0) || 0, 600);
+    // A step that stays beyond one edge leaves no ink.
+    const across = clamp(x1, 0, plot.left + plot.width) - clamp(x0, 0, plot.left + plot.width);
+    length += Math.hypot(across, clamp(y1, 0, plot.top + plot.height) - clamp(y0, 0, plot.top + plot.height)) || 0;
   }
   return steps;
 }
@@ -87,10 +90,11 @@ function marker(stroke, [x, y], colour) {
  * @param {ArrayLike<number>} direction
  */
 function arrow(stroke, [x, y], direction) {
-  if (!direction[0] && !direction[1]) return;
+  const share = Math.hypot(direction[0], direction[1]);
+  if (!share) return;
   const { pen, plot, theme } = stroke;
   const angle = angleOf(plot, direction[0], direction[1]);
-  const length = ARROW_LENGTH * theme.zoom;
+  const length = ARROW_LENGTH * share * theme.zoom;
   /** @type {[number, number]} */
   const tip = [x + length * Math.cos(angle), y + length * Math.sin(angle)];
   trace(pen, 2, (end) => (end ? tip : [x, y]));

@@ -96,7 +96,7 @@ def step_size_map(s: Settings, dataset: Dataset) -> list[FitRun]:
     etas = map_etas(problem)
     # Every step of every run goes to the browser, so each counts for more than its weights.
     work.require("This map", 0, 60 * len(etas) * s.steps, "the steps")
-    return run_fits(replace(s, tol=0), problem, etas)
+    return run_fits(s, problem, etas, stop_early=False)
 
 
 @dataclass(frozen=True, eq=False)

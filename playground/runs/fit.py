@@ -39,14 +39,14 @@ def run_fit(s: Settings, dataset: Dataset) -> FitRun:
     return run_fits(s, build_problem(s, dataset), np.array([s.eta]))[0]
 
 
-def run_fits(s: Settings, problem: Problem, etas: Array) -> list[FitRun]:
+def run_fits(s: Settings, problem: Problem, etas: Array, stop_early: bool = True) -> list[FitRun]:
     """One run for each η, all moved together."""
     objective = problem.objective
     rows = len(objective.y)
     land = _landscape(s, problem)
     # With ηλ below 1 the loss stays within about (gradient bound)²/λ, so only a real explosion passes this.
     plan = plan_of(s, 1e6 * max(1, objective.gradient_bound**2 / s.lam) if s.lam else LARGEST)
-    if problem.optimum is None:
+    if problem.optimum is None or not stop_early:
         # A small gradient is not convergence where there is nothing to converge to.
         plan = replace(plan, tol=0)
     draws = batches(rows, s.batch, s.seed)

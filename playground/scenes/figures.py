@@ -27,7 +27,7 @@ def axis(title: str, span: Sequence[float] | None = None, log: bool = False, **m
         "type": "log" if log else "linear",
         **({} if ends is None else {"range": ends}),
         **({"dtick": 1} if log and ends and 1.5 < abs(ends[1] - ends[0]) < 8 else {}),
-        "exponentformat": "power" if log else "e",
+        "exponentformat": "power" if log else "none" if ends and 1e-3 < max(map(abs, ends)) < 1e7 else "e",
         "showgrid": False,
         "zeroline": False,
         "showline": True,

@@ -15,9 +15,12 @@ from playground.scenes import figures
 from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
 from playground.scenes.formulas import fit_formulas
 from playground.scenes.loss_contour import path_panel
-from playground.scenes.model import Draw, Line, Panel, Readout, Scene, by_step
+from playground.scenes.model import Draw, Line, Panel, Readout, Scene, by_step, fixed
 from playground.scenes.regions import data_view, points_panel, regions_panel
 from playground.settings.table import Settings
+
+OVERFIT_GAP = 0.15
+POOR_ACCURACY = 0.7
 
 
 def view_of(s: Settings, dataset: Dataset) -> View:
@@ -44,6 +47,10 @@ def fit_scene(run: FitRun) -> Scene:
     readouts += [Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies]
     if problem.is_linear:
         readouts.append(weights_readout(run))
+    readouts.append(Readout("L, the most curvature anywhere", fixed([problem.smoothness])))
+    if problem.optimum:
+        readouts.append(Readout("h, the most curvature at the minimum", fixed([problem.optimum.sharpness])))
+        readouts.append(Readout("F*, the minimum", fixed(problem.optimum.loss)))
     lowest = problem.optimum.loss if problem.optimum else None
     return Scene(
         stage=[
@@ -59,8 +66,21 @@ def fit_scene(run: FitRun) -> Scene:
         ],
         formulas=fit_formulas(s, problem),
         readouts=readouts,
-        notes=run.notes,
+        notes=[*_diagnosis(run, scores), *run.notes],
     )
+
+
+def _diagnosis(run: FitRun, scores: Scores) -> list[str]:
+    """The verdict judges the descent; this judges the model, where it is plainly a poor one."""
+    training = scores.train_accuracy[-1]
+    test = training if scores.test_accuracy is None else scores.test_accuracy[-1]
+    if run.verdict.status in ("oscillating", "diverged"):
+        return []
+    if training - test > OVERFIT_GAP and not run.problem.is_linear:
+        return [f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. Raise λ or lower γ."]
+    if training < POOR_ACCURACY and run.problem.is_linear and run.verdict.status == "converged":
+        return [f"The best line gets only {training:.0%} of training rows right. If the classes curve, try a kernel."]
+    return []
 
 
 def accuracy_curves(scores: Scores) -> list[Curve]:

@@ -11,12 +11,12 @@ from playground.optim.descent import Path
 from playground.runs.problem import Problem
 from playground.runs.slices import Slice
 from playground.scenes import figures
-from playground.scenes.model import Figure, Key, Layer, Panel, Pick, Trail, by_step
+from playground.scenes.model import Figure, Key, Layer, Panel, Pick, Trail, by_step, fading_arrows
 from playground.wording import number
 
 LARGE_GAP = 0.25
 # The grid reaches past the frame, because plotly widens one axis to keep both at one scale.
-OVERHANG = 2.6
+OVERHANG = 4.5
 
 
 def contour_panel(problem: Problem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
@@ -44,7 +44,7 @@ def places_of(plane: Slice, path: Path) -> Array:
 
 def path_panel(problem: Problem, plane: Slice, path: Path) -> Panel:
     downhill = -path.gradients @ plane.dual
-    trail = Trail(by_step(places_of(plane, path)), arrows=by_step(downhill))
+    trail = Trail(by_step(places_of(plane, path)), arrows=fading_arrows(downhill))
     return contour_panel(problem, plane, [trail], plane.gap(problem, path))
 
 
@@ -66,7 +66,7 @@ def _figure(problem: Problem, plane: Slice) -> Figure:
         if problem.optimum:
             traces.append(figures.star(np.array([focus[0], problem.optimum.loss]), "optimum"))
         return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis("F", figures.span_of(heights)))
-    side = 31 if rows > 20_000 else 45 if plane.aspect else 121 if rows <= 2_000 else 61
+    side = 31 if rows > 20_000 else 49 if plane.aspect else 121 if rows <= 2_000 else 61
     x, y = _grid(frame, focus, plane.aspect, side)
     with work.job("Drawing the contour", 1.5e-8 * rows * side**2):
         heights = plane.heights(problem.objective, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
@@ -105,13 +105,13 @@ def _caption(problem: Problem, plane: Slice, gap: float | None) -> str:
         slant = " Steps are taken in standardised units, so they cross contours at a slant." if sheared else ""
         return f"Exact: the model has no other weights.{slant}"
     if problem.is_linear:
-        held = "the score at the mean" if problem.split.centre.any() else "the bias"
-        which = f"A slice, with {held} held at the {anchor}'s {number(plane.origin[0])}."
+        held = "the standardised bias" if problem.split.centre.any() else "the bias"
+        which = f"A slice: {held} is held at {number(plane.origin[0])}, as at the {anchor}."
     else:
         which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
     if gap is None:
-        return f"{which} Paths are its shadows."
+        return f"{which} Paths are projected onto it."
     share = "over 1,000%" if gap > 10 else f"{max(np.ceil(100 * gap), 1):.0f}%"
     if gap > LARGE_GAP:
-        return f"{which} The path strays from it (heights out by {share} of the fall): trust the loss curve."
-    return f"{which} Heights under the path are within {share} of the fall."
+        return f"{which} The path strays from it: the real loss differs by up to {share} of its total fall."
+    return f"{which} Along the path, the real loss differs by under {share} of its total fall."

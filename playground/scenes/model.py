@@ -64,11 +64,18 @@ Series = Track | Product
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    """A path of 2-D or 3-D points: the part so far, the rest faint, a marker, and an arrow's direction."""
+    """A path of 2-D or 3-D points: the part so far, the rest faint, and a marker. `arrows` are up to 1 long."""
 
     points: Track
     colour: str = "@path"
     arrows: Track | None = None
+
+
+def fading_arrows(directions: Array) -> Track:
+    """Arrows that shorten with the logarithm of their length, and vanish at a thousandth of the first."""
+    lengths = np.maximum(np.hypot(*directions.T), 1e-300)
+    shares = np.minimum(1 + (np.log10(lengths) - np.log10(lengths[0])) / 4, 1)
+    return by_step(directions / lengths[:, None] * np.where(shares > 0.25, shares, 0)[:, None])
 
 
 @dataclass(frozen=True, eq=False)

@@ -131,9 +131,9 @@ class Canvas:
         under = [self.dashed(problem.optimum.weights)] if optimum and problem.optimum else []
         bounded = not (problem.is_linear and self.is_plane)
         panel = points_panel(problem.split.dataset, problem.split.held_out, self.view, under, bounded)
-        meaning = "Colour is the predicted probability, and the solid line is f = 0."
+        meaning = "Colour is the predicted probability, and the solid line is the boundary, at 50%."
         if not any(isinstance(layer, Field) and layer.fill for layer, _ in layers):
-            meaning = "Each line is a boundary, f = 0." if self.is_plane else "The curve is σ(f(x))."
+            meaning = "Each line is one run's boundary." if self.is_plane else "The curve is σ(f(x))."
         caption = " ".join(dict.fromkeys(filter(None, [meaning, panel.caption, *(text for _, text in layers)])))
         keys = [*panel.keys, *([Key("┅", "@muted", "optimum")] if under else [])]
         return replace(panel, layers=[layer for layer, _ in layers], keys=keys, caption=caption)

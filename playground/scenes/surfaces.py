@@ -11,7 +11,19 @@ from playground.runs.surface import SurfaceRun
 from playground.scenes import figures
 from playground.scenes.curves import Curve, descent_panels, loss_panel, step_sizes
 from playground.scenes.formulas import surface_formulas
-from playground.scenes.model import Chord, Handles, Key, Layer, Line, Panel, Readout, Scene, Trail, by_step
+from playground.scenes.model import (
+    Chord,
+    Handles,
+    Key,
+    Layer,
+    Line,
+    Panel,
+    Readout,
+    Scene,
+    Trail,
+    by_step,
+    fading_arrows,
+)
 from playground.scenes.terrain import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
 from playground.settings.table import Settings
 from playground.surfaces.convexity import chord
@@ -28,6 +40,7 @@ def chord_ends(s: Settings, surface: Surface) -> Array:
 
 def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
     s = runs[0].settings
+    s = s if s.look == "contour" else replace(s, chord=False, hessian=False, everywhere=False)
     surfaces = [run.terrain.surface for run in runs]
     names = [surface.title.partition(":")[0] for surface in surfaces]
     ends = chord_ends(s, surfaces[0])
@@ -35,7 +48,7 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
     steps = max(run.path.steps for run in runs)
     for index, (run, name, colour) in enumerate(zip(runs, names, COLOURS, strict=False)):
         path, prefix = run.path, f"{name}: " if len(runs) > 1 else ""
-        layers: list[Layer] = [Trail(by_step(path.weights), colour, by_step(-path.gradients))]
+        layers: list[Layer] = [Trail(by_step(path.weights), colour, fading_arrows(-path.gradients))]
         readouts += [
             Readout(f"{prefix}x, y", by_step(path.weights)),
             Readout(f"{prefix}F", by_step(path.losses)),
@@ -52,7 +65,7 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
             panel = replace(
                 panel, tools=[*panel.tools, Handles(ends)], caption=f"{panel.caption} Drag A and B.".strip()
             )
-        stage.append(in_three_dimensions(panel, run.terrain, path) if s.look == "3d" else panel)
+        stage.append(in_three_dimensions(panel, run.terrain, path, colour) if s.look == "3d" else panel)
     if s.chord:
         views = np.array([surface.view for surface in surfaces])
         reach = (views[:, 0].min(), views[:, 1].max(), views[:, 2].min(), views[:, 3].max())

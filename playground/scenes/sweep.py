@@ -95,6 +95,9 @@ def _line(sweep: Sweep, test_loss: Array | None, index: int) -> Line:
         )
     best = int(test_loss.argmin())
     loss, lowest = number(test_loss[index]), f"{number(test_loss[best])} at λ = {number(sweep.lams[best])}"
+    if test_loss[index:].max() <= (1 + NEAR_BEST) * test_loss[best]:
+        advice = "try a kernel, a larger γ or fewer points"
+        return Line("converged", f"No overfitting: from {here} down, the test loss stays near {loss}; {advice}.")
     if test_loss[index] <= (1 + NEAR_BEST) * test_loss[best]:
         return Line("converged", f"About right: at {here} the test loss is {loss}, within 5% of its lowest, {lowest}.")
     if index < best:

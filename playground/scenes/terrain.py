@@ -74,7 +74,7 @@ def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: 
     return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
 
 
-def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path) -> Panel:
+def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: str) -> Panel:
     surface = terrain.surface
     x, y, heights = sample(surface, surface.view, SIDE)
     shades, low, high = _shades(terrain, heights)
@@ -101,12 +101,12 @@ def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path) -> Panel:
         | {"gridcolor": "@rule", "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5}
         for name, span in spans.items()
     }
-    camera = {"eye": {"x": -0.9, "y": -1.45, "z": 1.0}, "center": {"x": 0, "y": 0, "z": -0.18}}
+    camera = {"eye": {"x": -0.7, "y": 1.55, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.18}}
     shape = {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}, "camera": camera}
     return replace(
         flat,
         figure={"data": traces, "layout": {"scene": scene | shape}},
-        layers=[Trail(by_step(np.column_stack([path.weights, path.losses])))],
+        layers=[Trail(by_step(np.column_stack([path.weights, path.losses])), path_colour)],
         tools=[],
         keys=keys,
         caption="Drag to turn it. The path shows through the surface.",

@@ -9,6 +9,8 @@ from playground.errors import InputError
 from playground.settings.table import VIEWING_KEYS, Settings, on_surface
 from playground.surfaces.named import build_surface
 
+# On the bowl every path is the same straight line.
+RACE_SURFACE = "valley"
 # Changing the key on the left puts those on the right back to their defaults.
 FOLLOWERS = {
     "surface": ("start", "eta", "view", "ends", "runs"),
@@ -34,7 +36,7 @@ def with_defaults(base: Settings, given: Mapping[str, Any]) -> Settings:
 def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
     """A page's settings from some that a link or a command gives."""
     typed = "formula" in given and given.get("versus") != "custom"
-    surface = given.get("surface", "custom" if typed else "bowl")
+    surface = given.get("surface", "custom" if typed else RACE_SURFACE if page == "compare" else "bowl")
     versus = "saddle" if page == "surfaces" and surface == "bowl" else "none"
     return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **given})
 

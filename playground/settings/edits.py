@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from playground.data import points
+from playground.data.generators import GENERATORS
 from playground.errors import InputError
 from playground.settings.defaults import chosen_view, with_defaults
 from playground.settings.table import Settings, on_surface
@@ -27,8 +29,9 @@ def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
 
 
 def _weights_of(s: Settings) -> object:
-    """Equal for settings whose models have the same weights, so that a typed start suits both."""
-    own = (s.data, s.x1, s.x2) if s.data in ("file", "drawn") and (s.x1 or s.data == "file") else None
+    """Equal for settings whose models have like weights, so that a typed start suits both."""
+    made_up = s.data in GENERATORS or (s.data == "drawn" and points.decode(s.points).shape[1] == 3)
+    own = None if made_up else (s.data, s.x1, s.x2)
     variants = [vars(s) | dict(changes) for changes in (*s.runs, ())]
     return own, {(each["model"], each["bias"] == "none") for each in variants}
 

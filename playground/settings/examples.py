@@ -20,8 +20,8 @@ class Example:
 EXAMPLES = {
     "Just right": Example(OPENING, "converged"),
     "η too small": Example(f"{START}&eta=0.01", "descending"),
-    "η too large": Example(f"{START}&eta=30&steps=100&speed=5", "oscillating"),
-    "Rescued by η/√k": Example(f"{START}&eta=30&schedule=sqrt&speed=5", "converged"),
+    "η too large": Example(f"{START}&eta=16&steps=100&speed=5", "oscillating"),
+    "Rescued by η/√k": Example(f"{START}&eta=16&schedule=sqrt&speed=5", "converged"),
     "Blow-up": Example(f"{START}&eta=2.2&lam=0.5&speed=5", "diverged"),
     "No minimum": Example(f"{START}&data=separable&lam=0&eta=2&steps=1000&speed=60", "no_minimum"),
     "Kernel on circles": Example("data=circles&model=kernel&eta=1&start=random", "converged"),

@@ -116,6 +116,10 @@ def exploring(s: "Settings") -> bool:
     return s.page == "surfaces"
 
 
+def flat(s: "Settings") -> bool:
+    return exploring(s) and s.look == "contour"
+
+
 def generated(s: "Settings") -> bool:
     return on_data(s) and s.data in GENERATORS
 
@@ -214,7 +218,7 @@ class Settings:
         1e-4,
         Number(1e-30, 1e9, (0, *decades(-10, -1, (1,))), or_zero=True),
         "Stop when ‖∇F‖ is below",
-        one_eta,
+        descending,
     )
     start: tuple[float, ...] | str = setting(
         "zero",
@@ -244,15 +248,15 @@ class Settings:
         (), Box(), "View: left, right, bottom, top", lambda s: on_surface(s) or s.data == "drawn"
     )
     look: str = setting("contour", Choice({"contour": "Contour", "3d": "3-D"}), "Look", exploring)
-    chord: bool = setting(False, Switch(), "Test convexity with a chord", exploring)
+    chord: bool = setting(False, Switch(), "Test convexity with a chord", flat)
     ends: tuple[float, ...] = setting(
         (),
         Numbers(range(0, 5, 4), "two points, such as -1,0,1,1"),
         "The two points: x, y, x, y",
-        lambda s: (exploring(s) and s.chord) or in_lesson(s),
+        lambda s: (flat(s) and s.chord) or in_lesson(s),
     )
-    hessian: bool = setting(False, Switch(), "Show the Hessian's axes", exploring)
-    everywhere: bool = setting(False, Switch(), "Start everywhere", exploring)
+    hessian: bool = setting(False, Switch(), "Show the Hessian's axes", flat)
+    everywhere: bool = setting(False, Switch(), "Start everywhere", flat)
 
     compare: str = setting(
         "race",

@@ -56,21 +56,21 @@ class Controls:
 
     def choose(self, key: str, options: Mapping[str, str], value: str | None = None) -> None:
         """A menu, whose labels are plain text."""
-        bound = self._bind(key, getattr(self.s, key) if value is None else value)
-        st.selectbox(TABLE[key].label, list(options), format_func=lambda word: options.get(word, word), **bound)
+        words, value = list(options), getattr(self.s, key) if value is None else value
+        bound = self._bind(key, value, default=("index", words.index(value)))
+        st.selectbox(TABLE[key].label, words, format_func=lambda word: options.get(word, word), **bound)
 
-    def _bind(self, key: str, shown: Any, name: str = "") -> dict[str, Any]:
-        """Arguments that tie a widget to a setting."""
+    def _bind(self, key: str, shown: Any, name: str = "", default: tuple[str, Any] | None = None) -> dict[str, Any]:
+        """Arguments that tie a widget to a setting.
+
+        The value is also its `default` argument, because that is what a widget shows when a new page mounts it.
+        """
         widget = f"{self.prefix}-{key}{name}"
         # Writing an unchanged value would snatch the widget from a user who is in the middle of using it.
         if widget not in st.session_state or st.session_state[widget] != shown:
             st.session_state[widget] = shown
-        return {
-            "key": widget,
-            "on_change": self._changed,
-            "args": (key, widget),
-            "help": TABLE[key].help or None,
-        }
+        bound = {"key": widget, "on_change": self._changed, "args": (key, widget), "help": TABLE[key].help or None}
+        return bound | dict([default or ("value", shown)])
 
     @action
     def _changed(self, key: str, widget: str) -> None:
@@ -84,7 +84,7 @@ class Controls:
         if key == "start":
             self._start()
         elif isinstance(kind, Choice) and len(kind.options) <= MOST_SEGMENTS:
-            bound = self._bind(key, value)
+            bound = self._bind(key, value, default=("default", value))
             st.segmented_control(
                 label, list(kind.options), format_func=kind.options.__getitem__, required=True, **bound
             )

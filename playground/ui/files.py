@@ -1,6 +1,7 @@
 """Bringing a table or a saved experiment in, and choosing a table's columns."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
@@ -13,6 +14,7 @@ from playground.data.tables import Table, read_table
 from playground.errors import InputError, quoted
 from playground.export.experiment import read_experiment
 from playground.runs.sources import Upload, columns_of
+from playground.settings.table import Settings
 from playground.ui import text
 from playground.ui.controls import Controls, folded
 from playground.ui.turns import Turn
@@ -30,13 +32,15 @@ _counting = threading.Lock()
 
 
 def file_controls(visit: Visit) -> None:
-    if visit.settings.data != "file":
-        return
+    """For replacing a table. The first is asked for where the picture will be, which a phone shows too."""
+    if visit.settings.data == "file" and visit.upload is not None:
+        table_inputs()
+
+
+def table_inputs() -> None:
     st.file_uploader("CSV, TSV, text or .xlsx", key="table-file", on_change=_receive, args=("table-file",))
     with st.expander("Or paste a table"):
         st.text_area("Rows, with the label last", key="table-text", on_change=_receive, args=("table-text",))
-    if isinstance(visit.upload, Table):
-        _pickers(visit, visit.upload)
 
 
 @action
@@ -92,18 +96,22 @@ def _hold(visit: Visit, upload: Upload, file_size: int) -> None:
         _held[visit] = size
 
 
-def _pickers(visit: Visit, table: Table) -> None:
-    s = visit.settings
+def column_pickers(visit: Visit) -> None:
+    if visit.settings.data == "file" and isinstance(visit.upload, Table):
+        with st.expander("Columns and classes", expanded=True):
+            _pickers(visit.settings, visit.upload)
 
-    def pick(values: dict[str, str]) -> None:
+
+def _pickers(s: Settings, table: Table) -> None:
+    def pick(values: Mapping[str, str]) -> None:
         fresh = {"positive": "", "negative": ""} if "label" in values else {}
         # Picking what the partner holds swaps the two.
         for one, other in (("x1", "x2"), ("x2", "x1"), ("positive", "negative"), ("negative", "positive")):
             if values.get(one) == getattr(s, other):
                 fresh[other] = "" if getattr(s, one) in (NO_FEATURE, REST) else getattr(s, one)
-        current().change(fresh | values)
+        current().change({**fresh, **values})
 
-    controls = Controls(s, lambda values: pick(dict(values)))
+    controls = Controls(s, pick)
     features = [name for name in feature_names(table) if name != s.label]
     classes = class_names(table, s.label)
     for key, names, extra in (

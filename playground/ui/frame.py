@@ -11,7 +11,7 @@ from playground.scenes.pages import page_scene
 from playground.settings.table import Settings, on_data, showable
 from playground.ui import text
 from playground.ui.controls import Controls
-from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals
+from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
 from playground.ui.player import BuildScene, show_player
 from playground.ui.share import share_dialog
 from playground.ui.turns import Turn, taking_turns
@@ -24,6 +24,8 @@ SCRIPTS = {
     "lessons": "pages/lessons.py",
 }
 STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}</style>"
+# Streamlit keeps an emptied sidebar on screen until the next rerun.
+NO_SIDEBAR = '<style>[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }</style>'
 Part = Callable[[Visit], None]
 
 
@@ -50,7 +52,7 @@ def run_page(page: Page) -> None:
     if destination not in ("", page.route):
         st.switch_page(SCRIPTS[destination])
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
-    st.html(STYLE)
+    st.html(STYLE + NO_SIDEBAR * bool(visit.settings.classroom or visit.settings.show or page.story))
     # Made in one order on every run, so that the player keeps its place and is never rebuilt.
     with st.container(gap=None):
         progress = st.container(key="progress").empty()
@@ -69,8 +71,11 @@ def run_page(page: Page) -> None:
         else:
             with st.sidebar:
                 _sidebar(visit, page)
-        if not (s.classroom or s.show):
-            with above:
+        with above:
+            if not (s.classroom or s.show or page.story):
+                with st.container(key="spare-menu"):
+                    menu("spare")
+            if not s.show and (page.story or not s.classroom):
                 page.above(visit)
         with stage:
             played = _stage(visit, page)
@@ -89,24 +94,31 @@ def run_page(page: Page) -> None:
 
 
 def _stage(visit: Visit, page: Page) -> bool:
+    """Show the run; whether that worked."""
     s = visit.settings
     if on_data(s) and s.data == "file" and visit.upload is None:
         st.info("Upload or paste a table: one or two columns of numbers, and a column of labels.")
+        table_inputs()
         return False
     with visit.reporting():
-        show_player(visit, page.build, page.veiled(visit))
+        show_player(visit, s, visit.upload, page.build, page.veiled(visit))
+        visit.last_shown[page.route] = (s, visit.upload)
         return True
+    if page.route in visit.last_shown:
+        with visit.reporting():
+            show_player(visit, *visit.last_shown[page.route], page.build, page.veiled(visit))
+            visit.messages[-1] += " The picture still shows the last settings that worked."
     return False
 
 
-def menu() -> None:
-    with st.container(horizontal=True, gap=None, width="content", key="menu"):
+def menu(name: str = "main") -> None:
+    with st.container(horizontal=True, gap=None, width="content", key=f"menu-{name}"):
         for route, script in SCRIPTS.items():
             st.page_link(script, label=route.title())
 
 
 def _sidebar(visit: Visit, page: Page) -> None:
-    st.html('<h1 class="app-name">Descent Playground</h1>')
+    st.html('<h1 class="app-name">Descent Playground</h1><p class="app-aim">New here? Start with Lessons.</p>')
     menu()
     with visit.reporting():
         page.sidebar(visit)
@@ -127,5 +139,5 @@ def _strip(visit: Visit, page: Page) -> None:
                 with st.popover("Lesson"), visit.reporting():
                     page.story(visit)
         Controls(s, compact=True).show(*keys)
-    if s.data == "file" and on_data(s) and (visit.upload is None or "data" in keys):
+    if "data" in keys:
         file_controls(visit)

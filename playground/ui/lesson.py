@@ -7,7 +7,7 @@ import streamlit as st
 from playground.cache import PICTURES
 from playground.lessons import all_lessons, explanation, lesson_scene, screen_of, settled
 from playground.settings.defaults import without_viewing
-from playground.settings.links import write_query
+from playground.settings.links import query_of, read_query, write_query
 from playground.settings.table import TABLE, Settings
 from playground.ui.controls import Controls
 from playground.ui.frame import SCRIPTS, Page, menu, run_page
@@ -36,7 +36,7 @@ def _place(s: Settings) -> tuple[int, int]:
 
 
 def _undecided(visit: Visit) -> bool:
-    return not visit.settings.classroom and _place(visit.settings) not in visit.predictions
+    return _place(visit.settings) not in visit.predictions
 
 
 @action
@@ -52,6 +52,9 @@ def _go_to(lesson: int | None, screen: int = 1) -> None:
 
 
 def _top_row(visit: Visit) -> None:
+    if visit.settings.classroom:
+        st.container(key="question").markdown(screen_of(visit.settings).question)
+        return
     lessons = all_lessons()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         menu()
@@ -59,6 +62,7 @@ def _top_row(visit: Visit) -> None:
         st.selectbox(
             "Lesson",
             list(lessons),
+            list(lessons).index(visit.settings.lesson),
             format_func=lambda number: f"{number}. {lessons[number].title}",
             key=CHOOSER,
             on_change=_go_to,
@@ -103,7 +107,10 @@ def _prediction(visit: Visit) -> None:
 @action
 def _commit(key: str) -> None:
     visit = current()
-    visit.predictions[_place(visit.settings)] = screen_of(visit.settings).options.index(st.session_state[key])
+    screen = screen_of(visit.settings)
+    visit.predictions[_place(visit.settings)] = screen.options.index(st.session_state[key])
+    if screen.reveal:
+        visit.change(read_query(query_of(f"?{screen.reveal}"))[0])
 
 
 def _ways_on(s: Settings) -> None:

@@ -14,10 +14,10 @@ from playground.scenes.race import LETTERS
 from playground.settings.defaults import surface_names
 from playground.settings.examples import EXAMPLES
 from playground.settings.links import query_of
-from playground.settings.table import MAX_ENTRANTS, on_surface, racing
+from playground.settings.table import MAX_ENTRANTS, TABLE, on_surface, racing
 from playground.surfaces.convexity import PAIRS, find_violation
 from playground.ui.controls import Controls
-from playground.ui.files import file_controls
+from playground.ui.files import column_pickers, file_controls
 from playground.ui.frame import Page, run_page
 from playground.ui.visit import Visit, acknowledge, action, current
 
@@ -59,6 +59,7 @@ def _fit_sidebar(visit: Visit) -> None:
     controls.show("eta")
     with st.container():
         controls.show("schedule", "decay")
+    column_pickers(visit)
     _more_data_and_model(controls)
     controls.fold("More on the descent", "steps", "tol", "start", *METHOD)
 
@@ -88,7 +89,7 @@ def _surfaces_sidebar(visit: Visit) -> None:
 def _surface_tools(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="modes"):
         Controls(visit.settings).show("look", "chord")
-        if visit.settings.chord:
+        if visit.settings.chord and TABLE["chord"].applies(visit.settings):
             st.button("Find a violating pair", on_click=_find_violation)
 
 
@@ -122,6 +123,7 @@ def _compare_sidebar(visit: Visit) -> None:
                 _entrant_controls(visit)
     with st.container():
         if not on_surface(s):
+            column_pickers(visit)
             _more_data_and_model(controls)
     if s.compare != "sweep":
         controls.fold(
@@ -134,7 +136,15 @@ def _entrant_controls(visit: Visit) -> None:
     letters = list(LETTERS[: len(s.runs)])
     if st.session_state.get(EDITED_RUN) not in letters:
         st.session_state[EDITED_RUN] = letters[0]
-    st.segmented_control("Change run", letters, required=True, key=EDITED_RUN, on_change=acknowledge, width="stretch")
+    st.segmented_control(
+        "Change run",
+        letters,
+        default=st.session_state[EDITED_RUN],
+        required=True,
+        key=EDITED_RUN,
+        on_change=acknowledge,
+        width="stretch",
+    )
     at = letters.index(st.session_state[EDITED_RUN])
     before, run, after = s.runs[:at], s.runs[at], s.runs[at + 1 :]
 

@@ -44,10 +44,10 @@ def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
     return outcome
 
 
-def show_player(visit: Visit, build: BuildScene, veiled: bool) -> None:
-    s = visit.settings
-    upload = visit.upload if s.data == "file" else None
+def show_player(visit: Visit, s: Settings, upload: Upload, build: BuildScene, veiled: bool) -> None:
+    upload = upload if s.data == "file" else None
     scene = _encoded(build, without_viewing(s), upload)
+    is_current = s is visit.settings
     options = {
         "assets": assets_url(),
         "key": visit.route,
@@ -57,8 +57,10 @@ def show_player(visit: Visit, build: BuildScene, veiled: bool) -> None:
         "dial": s.dial,
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "lesson" if s.lesson else "page",
-        "tools": [tool for tool, key in TOOLS.items() if key in (s.show or s.adjustable or TOOLS.values())],
-        "share": True,
+        "tools": [
+            tool for tool, key in TOOLS.items() if key in (s.show or s.adjustable or TOOLS.values()) and is_current
+        ],
+        "share": is_current,
         "veiled": veiled,
     }
     header = json.dumps(options).encode()

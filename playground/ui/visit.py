@@ -12,7 +12,7 @@ from playground.errors import InputError
 from playground.lessons import lesson_settings
 from playground.runs.sources import Upload
 from playground.scenes.pages import with_runs
-from playground.settings.defaults import page_defaults, without_viewing
+from playground.settings.defaults import RACE_SURFACE, page_defaults, without_viewing
 from playground.settings.edits import edited
 from playground.settings.examples import OPENING
 from playground.settings.links import LONGEST_LINK, query_of, read_query, write_query
@@ -40,6 +40,7 @@ class Visit:
     taken_over: Settings | None = None
     # The prediction committed to on each (lesson, screen).
     predictions: dict[tuple[int, int], int] = field(default_factory=dict)
+    last_shown: dict[str, tuple[Settings, Upload]] = field(default_factory=dict)
     messages: list[str] = field(default_factory=list)
     # The player's position while the Share dialog is open.
     sharing: dict[str, Any] | None = None
@@ -129,7 +130,7 @@ def arrive(route: str) -> Visit:
     elif route == "compare" and _fit_settings(visit) != visit.taken_over:
         visit.taken_over = _fit_settings(visit)
         mode = visit.pages[route].compare if route in visit.pages else Settings.compare
-        visit.pages[route] = replace(visit.taken_over, page=route, compare=mode)
+        visit.pages[route] = replace(visit.taken_over, page=route, compare=mode, surface=RACE_SURFACE)
     elif route not in visit.pages:
         visit.open(route, query_of(f"?{OPENING}") if route == "fit" else {})
     if left and "classroom" not in query:

@@ -120,8 +120,9 @@ def test_the_race(tab):
     statuses = [row.get_attribute("data-status") for row in rows.all()]
     assert statuses == ["descending", "converged", "oscillating", "converged"]
     expect(rows.nth(1).locator("td").first).to_have_text(str(runs[1].path.steps))
-    for index in (0, 3):
-        assert tab.has_marker("contour0", runs[index].path.weights[6, 1:], f"run{index}")
+    for index, step in ((3, 6), (0, 60)):
+        tab.seek(step)
+        assert tab.has_marker("contour0", runs[index].path.weights[step, 1:], f"run{index}")
     with tab.new_run():
         tab.type("λ as a number", "0.2")
     expect(tab.page.locator("[data-panel^=contour]")).to_have_count(2)

@@ -70,7 +70,7 @@ def test_pasted_names_stay_text(tab):
 
 @needs_shared
 def test_ripley_animates_with_both_models(tab):
-    upload(tab, SHARED / "ripley_train.csv", "test=0&loss=sum&lam=0&scale=off&eta=0.055&steps=1000&gamma=4")
+    upload(tab, SHARED / "ripley_train.csv", "test=0&loss=sum&lam=0&scale=off&eta=0.055&steps=1000")
     expect(tab.button("Pause")).to_be_visible()
     assert final_loss(tab) == pytest.approx(80.70983, abs=0.01)
     tab.click_text("Kernel")

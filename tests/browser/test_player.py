@@ -118,6 +118,7 @@ def test_settings_survive_other_pages_and_a_reload(tab):
         expect(tab.panel(panel)).to_be_visible()
         if name == "Compare":
             assert (tab.query["data"], tab.query["lam"]) == ("moons", "0")
+            expect(tab.page.get_by_role("combobox", name="Data")).to_have_value("Moons")
     expect(tab.player).to_have_attribute("data-run", run)
     assert tab.step == 7
     tab.page.reload()
@@ -139,6 +140,14 @@ def test_a_refused_run_can_be_mended_from_the_controls(tab):
     expect(tab.alert).to_contain_text("at most 5,000 training rows")
     tab.click_text("Linear")
     expect(tab.panel("regions")).to_contain_text("A sample of 2,000 of the 20,000 rows")
+
+
+def test_a_refusal_keeps_the_last_picture_and_says_so(tab):
+    tab.open("surfaces?surface=custom")
+    tab.type("f(x, y) =", "x^2 + z")
+    expect(tab.alert).to_contain_text("last settings that worked")
+    expect(tab.panel("surface0")).to_be_visible()
+    expect(tab.button("Share")).to_be_hidden()
 
 
 def test_every_example_is_one_click(tab):

@@ -8,7 +8,7 @@ from scipy.special import expit
 from playground.lessons import all_lessons, explanation, lesson_settings, settled
 from playground.lessons.by_hand import margins_of
 from playground.lessons.declaration import problem_of
-from playground.settings.links import read_query
+from playground.settings.links import query_of, read_query
 
 
 def test_walking_through_every_lesson(tab):
@@ -21,7 +21,7 @@ def test_walking_through_every_lesson(tab):
         expect(tab.button("Pause")).to_have_count(0)
         expect(tab.verdict.first).to_be_hidden()
         expect(tab.page.locator(".katex-error")).to_have_count(0)
-        said = explanation(lesson_settings(read_query(tab.query)[0])[0])
+        said = explanation(lesson_settings(read_query(tab.query | query_of(f"?{screen.reveal}"))[0])[0])
         chosen = (screen.answer + at % 2) % len(screen.options)
         tab.page.get_by_role("radiogroup", name="Predict").get_by_text(screen.options[chosen], exact=True).click()
         tab.button("Commit").click()
@@ -35,6 +35,7 @@ def test_walking_through_every_lesson(tab):
     tab.page.get_by_role("link", name="Open this in the playground").click()
     expect(tab.panel("contour")).to_be_visible()
     assert (tab.query["form"], tab.query["start"]) == ("columns", "positive")
+    expect(tab.page.get_by_role("textbox", name="γ as a number")).to_have_value("0.5")
 
 
 def test_points_slide_along_the_sigmoid_during_a_drag(tab):
@@ -62,7 +63,7 @@ def test_hovering_a_point_shows_its_row_of_the_kernel_matrix(tab):
 def test_classroom_mode_fills_the_screen_and_takes_a_clicker(new_tab, path):
     tab = new_tab(viewport={"width": 1920, "height": 1080}).open(f"{path}classroom=on&step=4")
     box = tab.page.locator(".dp-screen").bounding_box()
-    assert box["width"] > 1800 and box["height"] > 900 and box["y"] + box["height"] <= 1080
+    assert box["width"] > 1800 and box["height"] > 880 and box["y"] + box["height"] <= 1080
     assert float(tab.player.evaluate("player => parseFloat(getComputedStyle(player).fontSize)")) >= 24
     tab.page.keyboard.press("PageDown")
     assert tab.step == 5
@@ -73,6 +74,7 @@ def test_classroom_mode_can_be_entered_and_left(tab):
     tab.open("?step=9")
     tab.click_text("Classroom mode")
     expect(tab.player).to_have_attribute("data-layout", "classroom")
+    expect(tab.page.get_by_test_id("stSidebar")).to_be_hidden()
     tab.button("Menu").click()
     tab.click_text("Classroom mode")
     expect(tab.player).to_have_attribute("data-layout", "page")
