@@ -89,6 +89,8 @@ def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: 
     ):
         places = np.array([[*found.point, found.value] for found in terrain.stationary if found.kind == kind])
         if len(places):
+            # Lifted a hair, or the surface would hide it from above.
+            places[:, 2] += 0.005 * np.ptp(height_range(heights))
             marker = {"symbol": symbol, "color": colour, "size": 5, "line": {"color": "@ink", "width": 1}}
             traces.append(
                 {"type": "scatter3d", "mode": "markers", "name": kind, "marker": marker, "hoverinfo": "name"}

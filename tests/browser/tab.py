@@ -90,7 +90,11 @@ class Tab:
         box.press("Enter")
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        menu = self.page.get_by_role("combobox", name=label).first
+        # A scroll that is still under way would shut the menu again.
+        menu.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def click_text(self, text):

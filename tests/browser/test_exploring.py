@@ -78,7 +78,7 @@ def test_the_path_stays_on_the_3d_surface_as_it_turns(tab):
         hiding.evaluate("style => style.remove()")
         assert np.abs(marker - minimum).max() < 5
         places.append(marker)
-        tab.drag((1150, 250), (1190, 330))
+        tab.drag((1150, 250), (1260, 250))
     assert np.abs(places[0] - places[1]).max() > 15
 
 
