@@ -12,7 +12,7 @@ from playground import work
 from playground.arrays import Array, Indices
 
 # Margins are formed this many at a time, so memory does not grow with points × rows.
-BLOCK = 1 << 16
+BLOCK = 1 << 14
 DENSE_EIGENVALUES_UP_TO = 64
 
 

@@ -39,6 +39,11 @@ class Problem:
     optimum: Optimum | None
 
     @property
+    def features_digest(self) -> tuple[object, ...]:
+        """Equal for problems with the same data and features."""
+        return self.digest[:2]
+
+    @property
     def is_linear(self) -> bool:
         return self.features.kernel is None
 

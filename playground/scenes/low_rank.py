@@ -1,5 +1,6 @@
 """A model's scores at many points and steps, as a small product that the player multiplies out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,6 @@ from scipy.special import expit
 
 from playground import work
 from playground.arrays import Array
-from playground.models.features import Features
 
 PROBABILITY_ERROR = 0.004
 MAX_RANK = 64
@@ -28,9 +28,9 @@ class LowRank:
     error: float
 
 
-def compress(features: Features, weights: Array, x: Array) -> LowRank:
-    """The scores of each row of `weights` at the points `x`, at the lowest rank that keeps them right."""
-    seconds = features.size * (1.5e-8 * len(x) + 5e-8 * len(weights))
+def compress(scores_of: Callable[[Array], Array], places: int, weights: Array) -> LowRank:
+    """`scores_of(weights)`, a linear map to so many places, at the lowest rank that keeps it right."""
+    seconds = weights.shape[1] * (1.5e-8 * places + 5e-8 * len(weights))
     with work.job("Drawing the regions", seconds, 2 * weights.size, "the steps or the number of rows"):
         # Each step counts alike, or a diverging run's last steps would crowd out the rest.
         squares = np.einsum("kp,kp->k", weights, weights)
@@ -39,7 +39,7 @@ def compress(features: Features, weights: Array, x: Array) -> LowRank:
         mix = weights @ directions.T
         checked = np.linspace(0, len(weights) - 1, CHECKED_STEPS).astype(int)
         checked[1] = ((squares - np.einsum("kr,kr->k", mix, mix)) / sizes[:, 0] ** 2).argmax()
-        scores, exact = np.split(features.scores(np.vstack([directions, weights[checked]]), x), [len(directions)])
+        scores, exact = np.split(scores_of(np.vstack([directions, weights[checked]])), [len(directions)])
         # The SVD of the scores of the path, through two small factors in place of the whole matrix.
         factor = np.linalg.qr(mix / sizes, mode="r")
         weighted = factor @ scores

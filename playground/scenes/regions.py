@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from playground.arrays import Array, Mask, View
+from playground.cache import PROBLEMS
 from playground.data.dataset import Dataset
 from playground.runs.problem import Problem
 from playground.runs.scores import drawn_rows
@@ -19,6 +21,7 @@ from playground.wording import number
 GRID_SIDE = 64
 FINE_GRID_SIDE = 96
 CURVE_POINTS = 200
+KEPT_DESIGN = 800_000
 CLASS_LOOKS = ((-1, "circle", "●", "@negative"), (1, "diamond", "◆", "@positive"))
 
 
@@ -94,9 +97,17 @@ class Canvas:
         side = 2 if self.problem.is_linear else GRID_SIDE if self.cells_a_reach > 3 else FINE_GRID_SIDE
         return [np.linspace(*self.view[:2], side), np.linspace(*self.view[2:], side)]
 
-    @property
+    @cached_property
     def places(self) -> Array:
         return self.problem.split.scaled(np.column_stack([grid.ravel() for grid in np.meshgrid(*self.ticks)]))
+
+    def scores(self, weights: Array) -> Array:
+        features = self.problem.features
+        if self.problem.is_linear or features.size * len(self.places) > KEPT_DESIGN:
+            return features.scores(weights, self.places)
+        # The kernel's values on the grid outlive a change of η or λ.
+        design = PROBLEMS.get((Canvas, self.problem.features_digest, self.view), lambda: features.design(self.places))
+        return features.coefficients(weights) @ design.T
 
     def moving(
         self, weights: Array, by: tuple[Axis, ...], colour: str = "@ink", fill: bool = True
@@ -105,12 +116,12 @@ class Canvas:
         features, rows = self.problem.features, weights.reshape(-1, weights.shape[-1])
         warning = "The kernel is narrower than this picture can show." if self.cells_a_reach < 0.8 else ""
         if not self.problem.is_linear:
-            small = compress(features, rows, self.places)
+            small = compress(self.scores, len(self.places), rows)
             coefficients, basis = small.coefficients, Track(small.basis, coarse=True)
             if small.error > PROBABILITY_ERROR:
                 warning += f" Drawn probabilities are out by up to {number(small.error, 1)}."
         elif self.is_plane:
-            coefficients, basis = features.scores(rows, self.places), fixed(np.eye(4))
+            coefficients, basis = self.scores(rows), fixed(np.eye(4))
         else:
             along = np.linspace(0, 1, CURVE_POINTS)
             coefficients, basis = features.scores(rows, self.places[[0, -1]]), fixed([1 - along, along])
@@ -120,7 +131,7 @@ class Canvas:
         return Marks(fixed(self.ticks[0]), replace(scores, link="sigmoid"), "line", colour), warning.strip()
 
     def dashed(self, weights: Array) -> figures.Trace:
-        scores = self.problem.features.scores(weights[None], self.places)[0]
+        scores = self.scores(weights[None])[0]
         if not self.is_plane:
             return figures.line(expit(scores), "@muted", "optimum", self.ticks[0], "dash")
         x, y = self.ticks

@@ -6,6 +6,7 @@ its `offset`, `type` and `shape`. Arrays may hold NaN, which JSON may not.
 
 import hashlib
 import json
+import re
 import struct
 import zlib
 from dataclasses import is_dataclass
@@ -20,6 +21,7 @@ from playground.scenes.model import Panel, Scene, Track
 from playground.scenes.palette import PALETTE
 
 ALIGNMENT = 8
+OFFSET = re.compile(r'"offset": \d+')
 COARSE_LEVELS = 32_767
 
 
@@ -47,6 +49,8 @@ class _Packer:
         self.offsets: dict[bytes, int] = {}
 
     def pack(self, value: Any) -> Any:
+        if type(value) in (str, int, float, bool):
+            return value
         if isinstance(value, np.ndarray):
             return self._array(_narrowest(value))
         if isinstance(value, dict):
@@ -63,7 +67,7 @@ class _Packer:
             packed = {"kind": type(value).__name__, **self.pack(vars(value))}
             if isinstance(value, Panel):
                 # Lets the player skip plotly when only the layers have changed.
-                stamp = json.dumps(_without_offsets(packed["figure"]))
+                stamp = OFFSET.sub("", json.dumps(packed["figure"]))
                 packed["stamp"] = hashlib.sha256(stamp.encode()).hexdigest()[:16]
             return packed
         return value.item() if isinstance(value, np.generic) else value
@@ -79,12 +83,6 @@ class _Packer:
             "shape": values.shape,
             "sum": zlib.crc32(content),
         }
-
-
-def _without_offsets(packed: Any) -> Any:
-    if isinstance(packed, dict):
-        return {key: _without_offsets(part) for key, part in packed.items() if key != "offset"}
-    return [_without_offsets(part) for part in packed] if isinstance(packed, list) else packed
 
 
 def encode(scene: Scene) -> bytes:

@@ -1,5 +1,6 @@
 """What every page shares: menu, messages, progress, classroom mode, the player and Share."""
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
@@ -26,6 +27,8 @@ SCRIPTS = {
 STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}</style>"
 # Streamlit keeps an emptied sidebar on screen until the next rerun.
 NO_SIDEBAR = '<style>[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }</style>'
+# What has been imported lives for ever, so the collector need not stop every visitor to look through it.
+gc.freeze()
 Part = Callable[[Visit], None]
 
 
@@ -72,9 +75,9 @@ def run_page(page: Page) -> None:
             with st.sidebar:
                 _sidebar(visit, page)
         with above:
-            if not (s.classroom or s.show or page.story):
-                with st.container(key="spare-menu"):
-                    menu("spare")
+            if not (s.classroom or s.show or page.story) and "Mobi" in st.context.headers.get("User-Agent", ""):
+                # A phone folds the sidebar away, and the menu with it.
+                menu("phone")
             if not s.show and (page.story or not s.classroom):
                 page.above(visit)
         with stage:

@@ -65,14 +65,15 @@ def _fit_sidebar(visit: Visit) -> None:
 
 
 def _examples(visit: Visit) -> None:
-    with st.container(horizontal=True, gap="xsmall", key="examples"):
-        for name, example in EXAMPLES.items():
-            st.button(name, on_click=_open_example, args=(example.query,))
+    st.pills("Try", list(EXAMPLES), key="examples", on_change=_open_example)
 
 
 @action
-def _open_example(query: str) -> None:
-    current().reopen(query_of(f"?{query}"))
+def _open_example() -> None:
+    # An example is a starting point and not a mode, so none stays selected.
+    name, st.session_state["examples"] = st.session_state["examples"], None
+    if name:
+        current().reopen(query_of(f"?{EXAMPLES[name].query}"))
 
 
 def _surfaces_sidebar(visit: Visit) -> None:

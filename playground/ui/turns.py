@@ -12,7 +12,8 @@ from playground import work
 HEAVY_SECONDS = 0.4
 HEAVY_CELLS = 1_000_000
 REPORT_EVERY = 0.25
-NAP = 0.002
+NAP = 0.005
+COMPANY_SECONDS = 2.0
 
 _heavy_lane = threading.Semaphore()
 _light_runs: set["Turn"] = set()
@@ -25,6 +26,8 @@ class Turn(work.Supervisor):
     """Supervises one script run, callback or download. `report` shows progress, and may raise to end a stale run."""
 
     default_budget = 1.0
+    # When the latest turn of anyone's began.
+    latest = 0.0
 
     def __init__(self, report: Callable[[float, str], object] = lambda share, task: None) -> None:
         self.report = report
@@ -49,11 +52,17 @@ class Turn(work.Supervisor):
         if (now := time.monotonic()) - self.reported > REPORT_EVERY:
             self.reported = now
             self.report(share, self.task)
-        # A heavy run naps for at most about two thirds of its life, so a busy class cannot starve it.
-        while _light_runs and self.napped < 0.2 + (time.monotonic() - self.began) * 2 / 3:
-            before = time.monotonic()
+        while self._should_nap(before := time.monotonic()):
             time.sleep(NAP)
             self.napped += time.monotonic() - before
+
+    def _should_nap(self, now: float) -> bool:
+        """Up to two thirds of the time for others' runs, so that a class cannot starve this one; and half of
+        it while others are about at all, because their downloads need the server too and cannot be seen here."""
+        age = now - self.began
+        if _light_runs:
+            return self.napped < 0.2 + age * 2 / 3
+        return Turn.latest > max(self.began, now - COMPANY_SECONDS) and self.napped < age / 2
 
     def waiting(self) -> None:
         # Whoever is computing the value may need the lane, and must not give way to those who wait for it.
@@ -70,6 +79,7 @@ class Turn(work.Supervisor):
 @contextmanager
 def taking_turns(turn: Turn) -> Iterator[None]:
     _light_runs.add(turn)
+    Turn.latest = time.monotonic()
     try:
         with work.supervised(turn):
             yield

@@ -154,7 +154,7 @@ def test_every_example_is_one_click(tab):
     tab.open("?data=xor")
     for name, example in EXAMPLES.items():
         with tab.new_run():
-            tab.button(name).click()
+            tab.click_text(name)
         expect(tab.verdict).to_have_attribute("data-status", example.status)
 
 
