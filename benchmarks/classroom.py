@@ -14,7 +14,7 @@ from benchmarks.report import DEFAULT_RUNS, Row, at_most
 from benchmarks.visitor import RefusedError, Visitor, first_visit_paths
 
 CLASS = 100
-LARGER_CLASSES = (150, 200, 300, 400)
+CLASS_SIZES = (60, 80, 100, 150, 200, 300)
 ARRIVAL_SECONDS, PAUSE, CHANGES = 60, 10, 12
 WAIT_TARGET = 5
 # Each strains something else: long arrays, a large matrix, or the interpreter. {} is lowered until it is accepted.
@@ -117,7 +117,7 @@ def measure() -> Iterator[Row]:
 
 
 def largest_class() -> Iterator[Row]:
-    for size in LARGER_CLASSES:
+    for size in CLASS_SIZES:
         alone, full = lesson(size)
         what = f"{size} visitors ({len(full.errors)} errors, {full.megabytes:.0f} MB)"
         rows = [
