@@ -10,6 +10,8 @@ from importlib.resources import files
 
 FOLDER = files(__name__)
 IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";', re.MULTILINE)
+# Has Chromium compile a script off the main thread, which halves the time that loading plotly blocks the page.
+COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 
 
 def source(name: str) -> str:
@@ -30,7 +32,7 @@ def _modules() -> list[tuple[str, str]]:
 @cache
 def assets() -> dict[str, bytes]:
     """Compressed once here, because Streamlit would otherwise do it again for every visitor."""
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    plotly = COMPILE_AHEAD + (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     # Many systems have no mathematical font, and MathML is badly spaced without one.
     font = base64.b64encode((FOLDER / "math.woff2").read_bytes()).decode()
     style = source("player.css").replace("math.woff2", f"data:font/woff2;base64,{font}")

@@ -1,7 +1,7 @@
 /** A painter for each kind of layer. @import {Chord, Cross, Cursor, Layer, Marks, Painter} from "./types.js" */
 import { field } from "./field.js";
 import { formatNumber, locate } from "./numbers.js";
-import { angleOf, circle, fill, outline, polygon, reachable, trace } from "./pen.js";
+import { angleOf, circle, fill, outline, polygon, reachable, stampOf, trace } from "./pen.js";
 import { slice, valuesAt } from "./tracks.js";
 import { trail } from "./trail.js";
 
@@ -21,26 +21,28 @@ export function painterOf(layer) {
  * @returns {Painter}
  */
 function marks({ x, y, style, colour, size, mask }) {
+  const stamp = stampOf(1.3 * size + 1, (stroke) => {
+    const radius = size * stroke.theme.zoom;
+    if (style === "diamonds") polygon(stroke.pen, [0, 0], 1.3 * radius, 4);
+    else circle(stroke.pen, 0, 0, radius);
+    if (style === "rings") outline(stroke, colour, 1.2);
+    else fill(stroke, colour);
+  });
   return {
     over(stroke) {
-      const { pen, plot, moment, theme } = stroke;
+      const { pen, plot, moment } = stroke;
       const [xs, ys, shown] = [valuesAt(x, moment), valuesAt(y, moment), mask && slice(mask, moment)];
       if (style === "line" || style === "dashes") {
         trace(pen, xs.length, (index) => reachable(plot, xs[index], ys[index]));
         return outline(stroke, colour, 2.2, style === "dashes" ? [7, 6] : []);
       }
-      const [radius, floor] = [size * theme.zoom, plot.toPixel(0, 0)[1]];
-      const barWidth = size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]);
-      // One path of thousands of shapes takes far longer to rasterise than the shapes one by one.
+      const [barWidth, floor] = [size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]), plot.toPixel(0, 0)[1]];
+      pen.fillStyle = stroke.theme.colour(colour);
       for (let index = 0; index < xs.length; index++) {
         if (shown && !(shown[index >> 3] & (128 >> (index & 7)))) continue;
         const [px, py] = plot.toPixel(xs[index], ys[index]);
-        pen.beginPath();
-        if (style === "bars") pen.rect(px - barWidth / 2, py, barWidth, floor - py);
-        else if (style === "diamonds") polygon(pen, [px, py], 1.3 * radius, 4);
-        else pen.arc(px, py, radius, 0, 2 * Math.PI);
-        if (style === "rings") outline(stroke, colour, 1.2);
-        else fill(stroke, colour);
+        if (style === "bars") pen.fillRect(px - barWidth / 2, py, barWidth, floor - py);
+        else stamp(stroke, px, py);
       }
     },
   };

@@ -1,4 +1,4 @@
-/** Strokes that several layers share. @import {Projection, Stroke} from "./types.js" */
+/** Strokes that several layers share. @import {Projection, Stroke, Theme} from "./types.js" */
 
 // A canvas drops a line whose end is astronomically far away, so such ends are drawn nearer.
 const FARTHEST = 2e4;
@@ -86,6 +86,32 @@ export function polygon(pen, [x, y], radius, corners, angle = 0) {
     pen[corner ? "lineTo" : "moveTo"](x + radius * Math.cos(turn), y + radius * Math.sin(turn));
   }
   pen.closePath();
+}
+
+/**
+ * A shape that is drawn once and then copied, which for hundreds of them is quicker.
+ * @param {number} reach How far from its centre it extends, before the theme's zoom.
+ * @param {(stroke: Stroke) => void} draw Draws it around (0, 0).
+ * @returns {(stroke: Stroke, x: number, y: number) => void}
+ */
+export function stampOf(reach, draw) {
+  /** @type {{theme: Theme, ratio: number, image: ImageBitmap} | null} */
+  let made = null;
+  return (stroke, x, y) => {
+    const [{ theme }, ratio] = [stroke, devicePixelRatio];
+    if (made?.theme !== theme || made.ratio !== ratio) {
+      const half = Math.ceil(reach * theme.zoom * ratio);
+      const canvas = new OffscreenCanvas(2 * half, 2 * half);
+      const pen = /** @type {CanvasRenderingContext2D} */ (/** @type {unknown} */ (canvas.getContext("2d")));
+      pen.setTransform(ratio, 0, 0, ratio, half, half);
+      draw({ ...stroke, pen });
+      made = { theme, ratio, image: canvas.transferToImageBitmap() };
+    }
+    const side = made.image.width / ratio;
+    // On whole pixels, a copy needs no resampling.
+    const [left, top] = [Math.round(x * ratio) / ratio - side / 2, Math.round(y * ratio) / ratio - side / 2];
+    stroke.pen.drawImage(made.image, left, top, side, side);
+  };
 }
 
 /**

@@ -8,7 +8,8 @@ import { decode } from "./wire.js";
 import { Words } from "./words.js";
 
 const LOCAL_TOOLS = ["Scrub", "Hover"];
-const TEXT_EVERY_MS = 120;
+const TEXT_EVERY_MS = 250;
+const UNSEEN_CURVES_MS = 200;
 
 /** @typedef {{opening?: string, step: number, dial: number | null, speed: number, rolling: boolean}} Position */
 
@@ -100,8 +101,9 @@ export class Player {
     this.paint();
     transport.setPlaying(position.rolling && this.moment.step < scene.steps);
     root.dataset.run = scene.run;
-    // The curves wait a frame, so that the two main pictures are not held up by them.
-    requestAnimationFrame(() => setTimeout(() => this.scene === scene && this.showCurves(this.tab)));
+    // The curves wait a frame, and longer below the fold, so that the two main pictures are not held up by them.
+    const wait = this.curve.inSight ? 0 : UNSEEN_CURVES_MS;
+    requestAnimationFrame(() => setTimeout(() => this.scene === scene && this.showCurves(this.tab), wait));
   }
 
   /** @param {Scene} scene @param {Options} options @param {string} [lastDial] */

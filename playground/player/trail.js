@@ -1,6 +1,6 @@
 /** A path and the point that walks it. @import {Painter, Projection, Stroke, Trail} from "./types.js" */
 import { clamp } from "./numbers.js";
-import { angleOf, circle, fill, outline, polygon, reachable, trace } from "./pen.js";
+import { angleOf, circle, fill, outline, polygon, reachable, stampOf, trace } from "./pen.js";
 import { slice } from "./tracks.js";
 
 // Older steps than these are left to the faint line, so that a frame's cost is bounded.
@@ -16,6 +16,10 @@ export function trail({ points, colour, arrows }) {
   const [count, size] = points.values.shape.slice(-2);
   /** @type {[number, number][]} */
   let pixels = [];
+  const dot = stampOf(3, (stroke) => {
+    circle(stroke.pen, 0, 0, 2.2 * stroke.theme.zoom);
+    fill(stroke, colour);
+  });
   return {
     still(stroke) {
       const { pen, plot, moment } = stroke;
@@ -32,14 +36,12 @@ export function trail({ points, colour, arrows }) {
       outline(stroke, colour, 1.5);
     },
     over(stroke) {
-      const { pen, moment, theme } = stroke;
+      const { pen, moment } = stroke;
       const now = Math.min(moment.step, count - 1);
       const first = Math.max(0, now - recentSteps(pixels, now, stroke.plot));
       trace(pen, now - first + 1, (k) => pixels[first + k]);
       outline(stroke, colour, 2);
-      pen.beginPath();
-      for (let k = Math.max(first, now - DOTTED_STEPS); k < now; k++) circle(pen, ...pixels[k], 2.2 * theme.zoom);
-      fill(stroke, colour);
+      for (let k = Math.max(first, now - DOTTED_STEPS); k < now; k++) dot(stroke, ...pixels[k]);
       if (arrows) arrow(stroke, pixels[now], slice(arrows, moment));
       marker(stroke, pixels[now], colour);
     },

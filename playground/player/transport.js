@@ -4,7 +4,8 @@ import { button, element, sealed, setText } from "./dom.js";
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
 // After a stall, such as a hidden tab, the run resumes where it was.
 const LONGEST_FRAME_MS = 250;
-const LATE_FRAME_MS = 22;
+const LATE_FRAME_MS = 18;
+const READABLE_SPEED = 10;
 const ICONS = {
   "First step": "M5 5h3v14H5zM19 5v14L9 12z",
   "Previous step": "M16 4l2 2-6 6 6 6-2 2-8-8z",
@@ -36,7 +37,7 @@ export class Transport {
   /** @type {Scene | null} */
   scene = null;
   frame = 0;
-  /** Whether frames are arriving late. */
+  /** Whether recent frames came late, at a speed too high to read every step's numbers. */
   straining = false;
 
   /** @param {Deck} deck */
@@ -121,10 +122,12 @@ export class Transport {
     if (!playing) return deck.write();
     if (deck.moment.step === this.scene?.steps) deck.advance(0);
     // Starting half a step in keeps the clock's jitter from skipping steps at the display's own rate.
-    let [owed, last] = [0.5, NaN];
+    let [owed, last, usualFrame] = [0.5, NaN, 0];
     const tick = (/** @type {number} */ now) => {
-      owed += (Math.min(now - last || 0, LONGEST_FRAME_MS) * this.speed) / 1000;
-      this.straining = now - last > LATE_FRAME_MS;
+      const elapsed = Math.min(now - last || 0, LONGEST_FRAME_MS);
+      owed += (elapsed * this.speed) / 1000;
+      usualFrame += (elapsed - usualFrame) / 8;
+      this.straining = usualFrame > LATE_FRAME_MS && this.speed > READABLE_SPEED;
       last = now;
       this.frame = requestAnimationFrame(tick);
       if (owed >= 1) deck.advance(deck.moment.step + Math.floor(owed));

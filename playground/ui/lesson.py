@@ -53,6 +53,7 @@ def _go_to(lesson: int | None, screen: int = 1) -> None:
 
 def _top_row(visit: Visit) -> None:
     if visit.settings.classroom:
+        st.html("<style>.dp { --dp-room-above: calc(8.4rem + 2.6vw); }</style>")
         st.container(key="question").markdown(screen_of(visit.settings).question)
         return
     lessons = all_lessons()

@@ -1,5 +1,6 @@
 """The transport, and how a run survives changes."""
 
+import json
 import re
 
 import pytest
@@ -171,3 +172,22 @@ def test_the_player_follows_a_change_of_theme(tab):
     tab.open("?step=0")
     tab.page.emulate_media(color_scheme="dark")
     expect(tab.page.locator(".dp-play")).to_have_css("background-color", "rgb(255, 107, 166)")
+
+
+@pytest.mark.parametrize("width", [1366, 700])
+def test_a_step_does_not_restyle_the_plotted_points(new_tab, browser, width):
+    tab = new_tab(viewport={"width": width, "height": 768}).open("?n=2000&step=0")
+    tab.page.wait_for_timeout(1000)
+    browser.start_tracing(page=tab.page, categories=["devtools.timeline"])
+    for step in range(1, 4):
+        tab.page.keyboard.press("ArrowRight")
+        expect(tab.player).to_have_attribute("data-step", str(step))
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [event["args"].get("elementCount", 0) for event in events if event["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < 1000
+
+
+def test_the_folded_sidebar_button_covers_no_control(new_tab):
+    tab = new_tab(viewport={"width": 700, "height": 768}).open("surfaces")
+    opener = tab.page.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert opener["x"] + opener["width"] <= tab.page.get_by_text("Contour", exact=True).bounding_box()["x"]
