@@ -76,7 +76,7 @@ def descend(
         loss, gradient = objective.value_and_gradient(w)
         log = _Log(plan, w, loss, gradient)
         for k in range(1, plan.steps + 1):
-            if not log.running.any():
+            if not np.count_nonzero(log.running):
                 break
             g = estimate_gradient(w) if estimate_gradient else gradient
             move, memory = direction(g, memory, Position(objective, w, k, plan.beta))
@@ -119,10 +119,10 @@ class _Log:
 
     def record(self, k: int, w: Array, loss: Array, gradient: Array, eta: Array) -> None:
         self.weights[k], self.losses[k], self.gradients[k], self.etas[k] = w, loss, gradient, eta
-        squared_norm = (gradient * gradient).sum(axis=1)
-        in_range = squared_norm + (w * w).sum(axis=1) < LARGEST**2
+        squared_norm = np.vecdot(gradient, gradient)
+        in_range = squared_norm + np.vecdot(w, w) < LARGEST**2
         ended = self.running & ~((np.abs(loss) <= self.ceiling) & (squared_norm > self.small) & in_range)
-        if not ended.any():
+        if not np.count_nonzero(ended):
             return
         self.stops[ended] = np.select(
             [loss < -self.ceiling, loss > self.ceiling, np.isnan(loss + squared_norm), ~in_range],

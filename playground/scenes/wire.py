@@ -9,7 +9,6 @@ import json
 import re
 import struct
 import zlib
-from dataclasses import is_dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -21,7 +20,7 @@ from playground.scenes.model import Panel, Scene, Track
 from playground.scenes.palette import PALETTE
 
 ALIGNMENT = 8
-OFFSET = re.compile(r'"offset": \d+')
+OFFSET = re.compile(r'"offset":\d+')
 COARSE_LEVELS = 32_767
 
 
@@ -48,29 +47,27 @@ class _Packer:
         self.blob = bytearray()
         self.offsets: dict[bytes, int] = {}
 
-    def pack(self, value: Any) -> Any:
-        if type(value) in (str, int, float, bool):
-            return value
+    def text(self, value: Any) -> str:
+        return json.dumps(value, default=self._plain, allow_nan=False, separators=(",", ":"))
+
+    def _plain(self, value: Any) -> Any:
+        """What stands for a value that JSON cannot hold."""
         if isinstance(value, np.ndarray):
             return self._array(_narrowest(value))
-        if isinstance(value, dict):
-            return {key: self.pack(part) for key, part in value.items()}
-        if isinstance(value, list | tuple):
-            return [self.pack(part) for part in value]
+        if isinstance(value, np.generic):
+            return value.item()
         if isinstance(value, Track) and value.coarse:
             low, high = float(value.values.min()), float(value.values.max())
             unit = (high - low) / (2 * COARSE_LEVELS) or 1.0
             levels = np.rint((value.values - (low + high) / 2) / unit).astype(np.int16)
             values = self._array(levels) | {"unit": unit, "middle": (low + high) / 2}
             return {"kind": "Track", "values": values, "by": value.by}
-        if is_dataclass(value):
-            packed = {"kind": type(value).__name__, **self.pack(vars(value))}
-            if isinstance(value, Panel):
-                # Lets the player skip plotly when only the layers have changed.
-                stamp = OFFSET.sub("", json.dumps(packed["figure"]))
-                packed["stamp"] = hashlib.sha256(stamp.encode()).hexdigest()[:16]
-            return packed
-        return value.item() if isinstance(value, np.generic) else value
+        fields = {"kind": type(value).__name__, **vars(value)}
+        if isinstance(value, Panel):
+            fields["figure"] = json.loads(figure := self.text(value.figure))
+            # Lets the player skip plotly when only the layers have changed.
+            fields["stamp"] = _digest(OFFSET.sub("", figure))
+        return fields
 
     def _array(self, values: NDArray[Any]) -> dict[str, Any]:
         content = values.tobytes()
@@ -85,12 +82,14 @@ class _Packer:
         }
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def encode(scene: Scene) -> bytes:
     packer = _Packer()
-    header = packer.pack(scene)
-    header["formulas"] = [(label, _mathml(latex)) for label, latex in scene.formulas]
-    header["palette"] = PALETTE
-    header["run"] = hashlib.sha256(json.dumps(header).encode()).hexdigest()[:16]
-    text = json.dumps(header, allow_nan=False, separators=(",", ":")).encode()
+    formulas = [(label, _mathml(latex)) for label, latex in scene.formulas]
+    fields = packer.text(vars(scene) | {"formulas": formulas, "palette": PALETTE})
+    text = f'{{"run":"{_digest(fields)}",{fields[1:]}'.encode()
     text += b" " * (-(len(text) + 4) % ALIGNMENT)
     return zlib.compress(struct.pack("<I", len(text)) + text + packer.blob, 1)
