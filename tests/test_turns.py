@@ -59,3 +59,25 @@ def test_an_abandoned_turn_frees_the_lane():
         raise KeyboardInterrupt
     assert turns._heavy_lane.acquire(blocking=False)
     turns._heavy_lane.release()
+
+
+def gets_to_the_front():
+    with taking_turns(Turn()) as turn:
+        turn.queue_up()
+        return turn.first_in_queue
+
+
+def test_a_page_goes_ahead_when_the_one_in_front_is_slow(monkeypatch):
+    monkeypatch.setattr(turns, "QUEUE_SECONDS", 0.01)
+    with taking_turns(Turn()) as slow:
+        slow.queue_up()
+        assert not gets_to_the_front()
+        assert not gets_to_the_front()
+    assert gets_to_the_front()
+
+
+def test_a_page_leaves_the_queue_once_its_run_proves_heavy():
+    with taking_turns(Turn()) as heavy:
+        heavy.queue_up()
+        with work.job("Work", 3):
+            assert gets_to_the_front()

@@ -64,7 +64,8 @@ def run_page(page: Page) -> None:
         story, main = st.columns([3, 7], gap="medium") if beside else (None, st.container())
         with main, st.container(gap="xsmall"):
             strip, stage, below = (st.container(key=name) for name in ("strip", "stage", "below"))
-    with taking_turns(Turn(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))):
+    with taking_turns(Turn(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))) as turn:
+        turn.queue_up()
         read_arrivals(visit)
         write_address(visit)
         s = visit.settings

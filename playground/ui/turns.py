@@ -1,4 +1,4 @@
-"""Keeps one visitor's heavy run from stalling the class: heavy runs go one at a time, and give way."""
+"""Shares one server fairly: pages are built in order of arrival, and heavy runs go one at a time and give way."""
 
 import threading
 import time
@@ -14,7 +14,9 @@ HEAVY_CELLS = 1_000_000
 REPORT_EVERY = 0.25
 NAP = 0.005
 COMPANY_SECONDS = 2.0
+QUEUE_SECONDS = 1.0
 
+_queue = threading.Semaphore()
 _heavy_lane = threading.Semaphore()
 _light_runs: set["Turn"] = set()
 
@@ -32,15 +34,19 @@ class Turn(work.Supervisor):
     def __init__(self, report: Callable[[float, str], object] = lambda share, task: None) -> None:
         self.report = report
         self.task = ""
-        self.in_lane = False
+        self.in_lane = self.first_in_queue = False
         self.began = self.reported = self.napped = 0.0
+
+    def queue_up(self) -> None:
+        """Python runs one thread at a time, so pages built together would all finish last."""
+        self.first_in_queue = _queue.acquire(timeout=QUEUE_SECONDS)
 
     def starting(self, task: str, seconds: float, cells: float) -> None:
         """Once in the lane a turn stays there, because it still holds the heavy job's memory."""
         self.task = task
         if self.in_lane or (seconds < HEAVY_SECONDS and cells < HEAVY_CELLS):
             return
-        _light_runs.discard(self)
+        self.stand_aside()
         while not _heavy_lane.acquire(timeout=REPORT_EVERY):
             self.report(0, "Waiting for another visitor's long run")
         self.in_lane, self.napped = True, 0.0
@@ -71,17 +77,20 @@ class Turn(work.Supervisor):
 
     def stand_aside(self) -> None:
         _light_runs.discard(self)
+        if self.first_in_queue:
+            self.first_in_queue = False
+            _queue.release()
         if self.in_lane:
             self.in_lane = False
             _heavy_lane.release()
 
 
 @contextmanager
-def taking_turns(turn: Turn) -> Iterator[None]:
+def taking_turns(turn: Turn) -> Iterator[Turn]:
     _light_runs.add(turn)
     Turn.latest = time.monotonic()
     try:
         with work.supervised(turn):
-            yield
+            yield turn
     finally:
         turn.stand_aside()
