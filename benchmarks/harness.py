@@ -72,10 +72,10 @@ def chromium_path(playwright: Playwright) -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*more_flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         # Software WebGL, so that the 3-D view works on a machine with no graphics card.
-        flags = [*QUIET, "--enable-unsafe-swiftshader"]
+        flags = [*QUIET, "--enable-unsafe-swiftshader", *more_flags]
         with playwright.chromium.launch(executable_path=chromium_path(playwright), args=flags) as browser:
             yield browser
 

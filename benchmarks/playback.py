@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, Page, WebSocket
 
-from benchmarks.harness import PLAYER, ROOT, chromium, serve, streamlit_run
+from benchmarks.harness import PLAYER, chromium, serve, streamlit_run
 from benchmarks.report import DEFAULT_RUNS, KERNEL_RUN, Row, at_least, at_most
 
 SECONDS = 4
+RIVAL = streamlit_run("benchmarks/rivals/animated.py")
 # Counts the frames on which the step that `selector` shows has changed.
 COUNT_STEPS = """([selector, seconds]) => new Promise((done) => {
   const read = () => { const node = document.querySelector(selector); return node?.dataset.step ?? node?.textContent; };
@@ -40,18 +41,28 @@ class Watched:
     def _count(self, frame: bytes | str) -> None:
         self.received += len(frame)
 
-    def play(self, counter: str, slowdown: int = 1) -> float:
+    def play(self, counter: str, slowdown: int = 1, seconds: float = SECONDS) -> float:
         self.page.context.new_cdp_session(self.page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
         self.page.locator(".dp-play, .updatemenu-button, .stButton button:has-text('Play')").first.click()
-        rate = self.page.evaluate(COUNT_STEPS, [counter, SECONDS])
+        rate = self.page.evaluate(COUNT_STEPS, [counter, seconds])
         self.page.close()
         return rate
+
+
+def _without_frame_limit() -> Row:
+    """A 60 Hz display caps the player, and so its lead over a rival that reaches more than 15 steps a second."""
+    with chromium("--disable-frame-rate-limit", "--disable-gpu-vsync") as browser, serve(RIVAL) as rival:
+        frames = Watched(browser, f"{rival.url}/?way=frames", ".gtitle").play(".gtitle")
+        with serve() as server:
+            rate = Watched(browser, f"{server.url}/?{KERNEL_RUN}&step=0&speed=240", PLAYER).play(PLAYER, seconds=1)
+    figures = f"{rate / frames:.3g}× ({rate:.0f} steps/s against {frames:.1f})"
+    return Row("The player against plotly frames, with the 60 Hz limit lifted", figures)
 
 
 def measure() -> Iterator[Row]:
     with chromium() as browser:
         rates = {}
-        with serve(streamlit_run("benchmarks/rivals/animated.py"), folder=ROOT) as rival:
+        with serve(RIVAL) as rival:
             for way, name in (("frames", "plotly frames"), ("loop", "a server loop")):
                 tab = Watched(browser, f"{rival.url}/?way={way}", ".gtitle")
                 rates[way] = tab.play(".gtitle")
@@ -80,3 +91,4 @@ def measure() -> Iterator[Row]:
                 yield at_most(f"Sent for the default {name} run, with its page", sent(query), limit, " kB")
             growth = sent(f"{KERNEL_RUN}&steps=3000") / sent(KERNEL_RUN)
             yield at_most("Sent for 10× the steps", growth, 10, "×")
+    yield _without_frame_limit()
