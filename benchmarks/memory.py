@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
+import numpy as np
 import psutil
 from playwright.sync_api import expect
 
@@ -15,14 +16,14 @@ LEVEL = 1.05
 
 
 async def _server_megabytes(server: Server) -> list[float]:
+    """The peak of each quarter: a single reading swings with the garbage collector."""
     visitor, readings = Visitor(server.url, ""), []
     await visitor.arrive()
     for run in range(1, RUNS + 1):
         visitor.query = f"{list(DEFAULT_RUNS.values())[run % 2]}&seed={run}"
         await visitor.rerun()
-        if run % (RUNS // 4) == 0:
-            readings.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-    return readings
+        readings.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+    return [max(quarter) for quarter in np.array_split(readings, 4)]
 
 
 def _tab_megabytes(server: Server) -> list[float]:
@@ -44,7 +45,7 @@ def _tab_megabytes(server: Server) -> list[float]:
 
 
 def _levelling(what: str, readings: list[float]) -> Row:
-    detail = f"{', '.join(f'{reading:.0f}' for reading in readings)} MB after each quarter"
+    detail = f"{', '.join(f'{reading:.0f}' for reading in readings)} MB by quarter"
     return at_most(f"{what}: growth in the last quarter", readings[-1] / readings[-2], LEVEL, "×", detail)
 
 
