@@ -67,7 +67,7 @@ def gets_to_the_front():
         return turn.first_in_queue
 
 
-def test_a_page_goes_ahead_when_the_one_in_front_is_slow(monkeypatch):
+def test_a_page_goes_ahead_when_the_one_in_front_is_stuck(monkeypatch):
     monkeypatch.setattr(turns, "QUEUE_SECONDS", 0.01)
     with taking_turns(Turn()) as slow:
         slow.queue_up()
@@ -81,3 +81,11 @@ def test_a_page_leaves_the_queue_once_its_run_proves_heavy():
         heavy.queue_up()
         with work.job("Work", 3):
             assert gets_to_the_front()
+
+
+def test_a_page_that_overstays_lets_the_next_begin(monkeypatch):
+    monkeypatch.setattr(turns, "FRONT_SECONDS", 0)
+    with taking_turns(Turn()) as slow:
+        slow.queue_up()
+        work.progress(0.5)
+        assert gets_to_the_front()

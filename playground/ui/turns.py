@@ -14,7 +14,8 @@ HEAVY_CELLS = 1_000_000
 REPORT_EVERY = 0.25
 NAP = 0.005
 COMPANY_SECONDS = 2.0
-QUEUE_SECONDS = 1.0
+# How long a page may hold up the queue, and how long others wait for one that never reports progress.
+FRONT_SECONDS, QUEUE_SECONDS = 0.5, 10.0
 
 _queue = threading.Semaphore()
 _heavy_lane = threading.Semaphore()
@@ -40,10 +41,12 @@ class Turn(work.Supervisor):
     def queue_up(self) -> None:
         """Python runs one thread at a time, so pages built together would all finish last."""
         self.first_in_queue = _queue.acquire(timeout=QUEUE_SECONDS)
+        self.began = time.monotonic()
 
     def starting(self, task: str, seconds: float, cells: float) -> None:
         """Once in the lane a turn stays there, because it still holds the heavy job's memory."""
         self.task = task
+        self._leave_queue(after=FRONT_SECONDS)
         if self.in_lane or (seconds < HEAVY_SECONDS and cells < HEAVY_CELLS):
             return
         self.stand_aside()
@@ -53,6 +56,7 @@ class Turn(work.Supervisor):
         self.began = self.reported = time.monotonic()
 
     def progress(self, share: float) -> None:
+        self._leave_queue(after=FRONT_SECONDS)
         if not self.in_lane:
             return
         if (now := time.monotonic()) - self.reported > REPORT_EVERY:
@@ -77,12 +81,15 @@ class Turn(work.Supervisor):
 
     def stand_aside(self) -> None:
         _light_runs.discard(self)
-        if self.first_in_queue:
-            self.first_in_queue = False
-            _queue.release()
+        self._leave_queue()
         if self.in_lane:
             self.in_lane = False
             _heavy_lane.release()
+
+    def _leave_queue(self, after: float = 0) -> None:
+        if self.first_in_queue and time.monotonic() - self.began >= after:
+            self.first_in_queue = False
+            _queue.release()
 
 
 @contextmanager
