@@ -113,7 +113,7 @@ def _late_panel(etas: Array, losses: Array, marks: list[tuple[str, float]], plai
     )
     span = np.exp(figures.span_of(np.log(np.maximum(tame, 1e-30))))
     y_axis = figures.axis("F", span.tolist(), log=True, fixedrange=True)
-    y_axis |= {"dtick": "D2", "minorloglabels": "complete"} if 4 < span[1] / span[0] < 100 else {}
+    y_axis |= {"dtick": "D2", "minorloglabels": "complete", "tickformat": "~g"} if 4 < span[1] / span[0] < 100 else {}
     figure = figures.figure([trace], _eta_axis(etas), y_axis, **figures.upright_marks(marks, log=True))
     caption = "One dot has settled; two alternate, then four." if plain else "The marks hold for plain, constant steps."
     panel = Panel("late", f"The last {late.shape[1]} losses", figure, [Cursor(by_dial(etas), colour="@path")])
