@@ -14,7 +14,7 @@ from benchmarks.report import DEFAULT_RUNS, Row, at_most
 from benchmarks.visitor import RefusedError, Visitor, first_visit_paths
 
 CLASS = 100
-CLASS_SIZES = (60, 80, 100, 150, 200, 300)
+CLASS_SIZES = (80, 100, 120, 150, 200, 300)
 ARRIVAL_SECONDS, PAUSE, CHANGES = 60, 10, 12
 WAIT_TARGET = 5
 # Each strains something else: long arrays, a large matrix, or the interpreter. {} is lowered until it is accepted.
