@@ -46,16 +46,20 @@ def opening(browser: Browser, url: str) -> float:
     return wait
 
 
-def moving_eta(browser: Browser, url: str) -> float:
-    """Each move is to a value that the server has not seen."""
-    page, _ = _open(browser, url)
-    waits = []
-    for move in range(MOVES):
-        page.wait_for_timeout(700)
-        page.get_by_role("slider", name="Step size η").press("ArrowRight")
-        waits.append(_painted(page, move + 2) - page.evaluate("window.pressed"))
-    page.close()
-    return median(waits)
+def _move_eta(page: Page) -> float:
+    page.wait_for_timeout(700)
+    painted = page.evaluate("window.paints.length")
+    page.get_by_role("slider", name="Step size η").press("ArrowRight")
+    return _painted(page, painted + 1) - page.evaluate("window.pressed")
+
+
+def moving_eta(browser: Browser, *urls: str) -> list[float]:
+    """The median wait at each address, moving in turns, each time to a value that the server has not seen."""
+    pages = [_open(browser, url)[0] for url in urls]
+    turns = [[_move_eta(page) for page in pages] for _ in range(MOVES)]
+    for page in pages:
+        page.close()
+    return [median(waits) for waits in zip(*turns, strict=True)]
 
 
 def measure() -> Iterator[Row]:
@@ -65,8 +69,8 @@ def measure() -> Iterator[Row]:
         wait, bare_wait = map(median, zip(*pairs, strict=True))
         yield _ratio("Opening the page, empty browser cache", wait, bare_wait, 1.3)
         for name, query in DEFAULT_RUNS.items():
-            wait = moving_eta(browser, f"{ours.url}/?{query}&eta=0.1&step=50")
-            yield _ratio(f"Moving η, default {name} run", wait, moving_eta(browser, bare.url), 1.5)
+            wait, bare_wait = moving_eta(browser, f"{ours.url}/?{query}&eta=0.1&step=50", bare.url)
+            yield _ratio(f"Moving η, default {name} run", wait, bare_wait, 1.5)
 
 
 def _ratio(what: str, ours: float, bare: float, limit: float) -> Row:
