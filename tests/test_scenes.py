@@ -194,6 +194,13 @@ def test_each_column_of_the_map_is_the_run_at_that_step_size():
         np.testing.assert_allclose(losses[dial], fitted(f"eta={etas[dial]}&steps=30&tol=0").path.losses)
 
 
+def test_each_mark_on_the_map_is_ink_over_paper_so_it_shows_on_any_cell():
+    strokes = {}
+    for shape in scene_for("compare=map&steps=30", "compare").stage[0].figure["layout"]["shapes"]:
+        strokes.setdefault(shape["x0"], []).append(shape["line"]["color"])
+    assert list(strokes.values()) == [["@paper", "@ink"]] * 3
+
+
 def test_the_sweep_runs_through_the_optima_from_underfit_to_overfit():
     query = f"{MOONS}&n=80&flip=0.15&test=0.5&gamma=3"
     s = settings(f"compare=sweep&{query}", "compare")

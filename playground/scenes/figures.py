@@ -130,9 +130,11 @@ def heatmap(x: Array, y: Array, z: Array, colours: Sequence[Sequence[object]], *
 
 def upright_marks(marks: Sequence[tuple[str, float]], log: bool = False) -> dict[str, Any]:
     """Layout for labelled vertical lines. Labels alternate sides, so that close ones stay apart."""
+    # Ink on a strip of paper shows on both the pale and the dark parts of a heatmap.
+    strokes = ({"color": "@paper", "width": 2}, {"color": "@ink", "width": 1, "dash": "dot"})
     shapes = [
-        {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
-        | {"line": {"color": "@ink", "width": 1, "dash": "dot"}}
+        {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "line": stroke}
+        for stroke in strokes
         for _, at in marks
     ]
     annotations = [
