@@ -129,7 +129,7 @@ def heatmap(x: Array, y: Array, z: Array, colours: Sequence[Sequence[object]], *
 
 
 def upright_marks(marks: Sequence[tuple[str, float]], log: bool = False) -> dict[str, Any]:
-    """Layout for labelled vertical lines. Labels alternate sides, so that close ones stay apart."""
+    """Layout for labelled vertical lines. Each label sits below the last, so that close ones stay apart."""
     # Ink on a strip of paper shows on both the pale and the dark parts of a heatmap.
     strokes = ({"color": "@paper", "width": 2}, {"color": "@ink", "width": 1, "dash": "dot"})
     shapes = [
