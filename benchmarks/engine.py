@@ -14,10 +14,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks.report import Row, at_least, at_most, settings_of
 from playground.arrays import Array
 from playground.cache import PROBLEMS
+from playground.engine.descent import Plan, descend
 from playground.models.features import kernel_features
 from playground.models.kernels import Kernel
 from playground.models.logistic import LogisticObjective
-from playground.optim.descent import Plan, descend
 from playground.runs import compare
 from playground.runs.fit import run_fit
 from playground.runs.sources import load_dataset

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from playground import api
 from playground.data.tables import read_table
 from playground.errors import InputError, quoted
-from playground.export.offers import Shared
+from playground.export.exporter import Exporter
 from playground.settings.defaults import page_defaults
 from playground.settings.links import ROUTES, query_of, read_query
 
@@ -66,10 +66,10 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
         given["data"] = "file"
     s = page_defaults(page, {"versus": "none", **given})
     result = api.fit_result(s, upload, given) if page == "fit" else api.surface_result(s, given)
-    shared = Shared(s, upload)
+    exporter = Exporter(s, upload)
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
-            content = getattr(shared, name)()
+            content = getattr(exporter, name)()
             try:
                 Path(path).write_bytes(content)
             except OSError as error:

@@ -9,7 +9,7 @@ import pytest
 from playground import InputError, work
 from playground.cache import ENTRY_OVERHEAD, MEGABYTE, PROBLEMS, Cache, size_of
 from playground.data.generators import GENERATORS, Generator, moons
-from playground.optim.schedules import backtrack
+from playground.engine.schedules import backtrack
 from playground.scenes.pages import page_scene
 from tests.support import problem_for, settings
 
@@ -65,12 +65,12 @@ def test_visitors_who_want_the_same_value_share_one_computation():
         computed.append(np.linalg.eigvalsh(np.eye(300)).sum())
         return computed[-1]
 
-    def visit(_):
+    def visitor(_):
         together.wait()
         return cache.get("key", compute)
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(visit, range(4))) == [300] * 4
+        assert list(pool.map(visitor, range(4))) == [300] * 4
     assert len(computed) == 1
 
 

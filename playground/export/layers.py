@@ -14,7 +14,7 @@ from playground.export.pen import CIRCLE, ZOOM, Box, Pen, polygon, rgb
 from playground.export.plot import Plot
 from playground.export.traces import DASHES, SYMBOLS, draw_level
 from playground.models.logistic import log_loss
-from playground.scenes.model import Chord, Cross, Cursor, Field, Handles, Layer, Marks, Series, Track, Trail
+from playground.scenes.model import Chord, Cursor, Field, Handles, HessianAxes, Layer, Marks, Series, Track, Trail
 from playground.wording import number
 
 OPACITY = 0.45
@@ -76,7 +76,7 @@ def draw_layer(pen: Pen, plot: Plot, layer: Layer, moment: Moment) -> None:
             at = np.repeat(values_at(layer.at, moment)[0], 2)
             ends = ([0, 1], plot.y.shares(at)) if layer.level else (plot.x.shares(at), [0, 1])
             pen.line(plot.at_shares(*ends), layer.colour, 1.6)
-        case Cross():
+        case HessianAxes():
             _cross(pen, plot, layer, moment)
         case Chord():
             _chord(pen, plot, layer)
@@ -156,7 +156,7 @@ def _marks(pen: Pen, plot: Plot, marks: Marks, moment: Moment) -> None:
         pen.stamp(places, SYMBOLS["diamond"] if marks.style == "diamonds" else CIRCLE, marks.size, marks.colour)
 
 
-def _cross(pen: Pen, plot: Plot, cross: Cross, moment: Moment) -> None:
+def _cross(pen: Pen, plot: Plot, cross: HessianAxes, moment: Moment) -> None:
     [here] = plot.at(*values_at(cross.point, moment)[:2])
     if not np.array_equal(plot.box.nearest(here), here):
         return

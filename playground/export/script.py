@@ -7,10 +7,10 @@ import textwrap
 
 import numpy as np
 
+from playground.engine.descent import LARGEST, Path, Stop
+from playground.engine.methods import METHODS
+from playground.engine.schedules import ARMIJO, MAX_HALVINGS, SCHEDULES
 from playground.export.script_models import Model, fit_model, literal
-from playground.optim.descent import LARGEST, Path, Stop
-from playground.optim.methods import METHODS
-from playground.optim.schedules import ARMIJO, MAX_HALVINGS, SCHEDULES
 from playground.runs.fit import FitRun
 from playground.runs.surface import SurfaceRun
 from playground.settings.table import Settings

@@ -8,8 +8,8 @@ import numpy as np
 from playground.arrays import Array, Indices
 from playground.data.cells import number_text
 from playground.data.split import Split
+from playground.engine.descent import Stop
 from playground.models.kernels import KERNELS
-from playground.optim.descent import Stop
 from playground.runs.fit import FitRun
 from playground.settings.table import Settings
 

@@ -1,7 +1,6 @@
 """A scene's stage on a slide: the counter above, the panels with their legends, the verdict below."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +17,7 @@ from playground.export.layers import (
 from playground.export.pen import HEIGHT, WIDTH, Box, Pen
 from playground.export.plot import Plot, draw_axes, fit_plot, right_margin
 from playground.export.traces import DASHES, draw_figure, draw_labels
-from playground.scenes.model import Field, Handles, Key, Line, Panel, Readout, Scene, Trail
+from playground.scenes.model import Field, Handles, LegendEntry, Panel, Readout, Scene, Trail, VerdictLine
 from playground.wording import number
 
 MARGIN, GAP, HEADER = 40, 36, 92
@@ -29,12 +28,11 @@ TITLE_ROOM, SYMBOL_ROOM = 44, 38
 STATUS_COLOURS = {
     "converged": "@good",
     "oscillating": "@warn",
+    "overfit": "@warn",
     "saddle": "@warn",
     "no_minimum": "@warn",
     "diverged": "@bad",
 }
-# Nobody can click or drag a picture.
-INSTRUCTION = re.compile(r"(?:^|(?<=\. ))(?:Click|Drag|Point at|Hover|Tap)\b.*?\.(?: |$)")
 
 
 class Slide:
@@ -106,7 +104,7 @@ class Slide:
         legends = [self._legend(panel.keys, room) for panel in panels]
         most = [int((height - TITLE_ROOM) / leading) - len(rows) if beside else 5 for rows in legends]
         captions = [
-            pen.wrapped(INSTRUCTION.sub("", panel.caption), room, SMALL_SIZE, max(lines, 1))
+            pen.wrapped(panel.caption, room, SMALL_SIZE, max(lines, 1))
             for panel, lines in zip(panels, most, strict=True)
         ]
         # Plots in a row share one height.
@@ -132,20 +130,22 @@ class Slide:
             plots.append(plot)
         return plots
 
-    def _keys_width(self, keys: Sequence[Key]) -> float:
+    def _keys_width(self, keys: Sequence[LegendEntry]) -> float:
         return sum(SYMBOL_ROOM + self.pen.width(key.text, SMALL_SIZE) + 22 for key in keys) - 22
 
-    def _legend(self, keys: Sequence[Key], room: float) -> list[list[Key]]:
-        rows: list[list[Key]] = []
+    def _legend(self, keys: Sequence[LegendEntry], room: float) -> list[list[LegendEntry]]:
+        rows: list[list[LegendEntry]] = []
         for key in keys:
-            short = Key(key.symbol, key.colour, self.pen.shortened(key.text, min(room, 420) - SYMBOL_ROOM, SMALL_SIZE))
+            short = LegendEntry(
+                key.symbol, key.colour, self.pen.shortened(key.text, min(room, 420) - SYMBOL_ROOM, SMALL_SIZE)
+            )
             if rows and self._keys_width([*rows[-1], short]) <= room:
                 rows[-1].append(short)
             else:
                 rows.append([short])
         return rows
 
-    def _draw_keys(self, keys: Sequence[Key], x: float, y: float) -> None:
+    def _draw_keys(self, keys: Sequence[LegendEntry], x: float, y: float) -> None:
         for key in keys:
             if key.symbol in ("━", "┅"):
                 self.pen.line([(x, y), (x + 30, y)], key.colour, 2.2, DASHES["dot"] if key.symbol == "┅" else ())
@@ -183,20 +183,20 @@ class Slide:
     def _line_height(self) -> float:
         return self._text_size * LEADING
 
-    def _lines(self) -> Sequence[Line]:
+    def _lines(self) -> Sequence[VerdictLine]:
         return self.scene.lines[self.dial : self.dial + 1] if self.scene.lines_by == "dial" else self.scene.lines
 
-    def _owner(self, line: Line) -> str:
+    def _owner(self, line: VerdictLine) -> str:
         return self.pen.shortened(f"● {line.label}", 640, self._text_size, bold=True) if line.label else ""
 
     def _indent(self) -> float:
         owners = [self._owner(line) for line in self._lines() if line.label]
         return 20 + max((self.pen.width(owner, self._text_size, bold=True) + 24 for owner in owners), default=0)
 
-    def _sentence(self, line: Line) -> list[str]:
+    def _sentence(self, line: VerdictLine) -> list[str]:
         return self.pen.wrapped(line.text, WIDTH - 2 * MARGIN - self._indent(), self._text_size, 3)
 
-    def _draw_verdicts(self, lines: Sequence[Line]) -> None:
+    def _draw_verdicts(self, lines: Sequence[VerdictLine]) -> None:
         pen, top, height = self.pen, self._footer, self._line_height
         for line in lines:
             rows = self._sentence(line)

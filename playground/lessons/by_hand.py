@@ -38,8 +38,8 @@ def class_margins(weights: Track, problem: Problem, label: int) -> Product:
     return Product(weights, fixed(label * objective.phi[objective.y == label].T))
 
 
-def with_handles(panel: Panel, s: Settings, caption: str) -> Panel:
-    return replace(panel, tools=[Handles(np.reshape(s.ends, (2, 2)))], caption=caption)
+def with_handles(panel: Panel, s: Settings, hint: str) -> Panel:
+    return replace(panel, tools=[Handles(np.reshape(s.ends, (2, 2)))], caption="", hint=hint)
 
 
 def boundary_panel(s: Settings, problem: Problem) -> Panel:

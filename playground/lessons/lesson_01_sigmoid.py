@@ -6,7 +6,7 @@ from scipy.special import expit
 from playground.lessons import by_hand
 from playground.lessons.declaration import Lesson, Screen, problem_of
 from playground.scenes import figures
-from playground.scenes.model import Key, Marks, Panel, Readout, Scene
+from playground.scenes.model import LegendEntry, Marks, Panel, Readout, Scene
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -26,7 +26,7 @@ def figure(s: Settings) -> Scene:
         Marks(negative, replace(negative, link="sigmoid"), "dots", "@negative", 5),
         Marks(positive, replace(positive, link="sigmoid"), "diamonds", "@positive", 4),
     ]
-    keys = [Key("●", "@negative", "−1"), Key("◆", "@positive", "+1")]
+    keys = [LegendEntry("●", "@negative", "−1"), LegendEntry("◆", "@positive", "+1")]
     caption = "Each point's probability of its own label. Left of 0, it is on the wrong side."
     sigmoid = Panel("sigmoid", "The same points on the sigmoid", curve, layers, keys=keys, caption=caption)
     return Scene([by_hand.boundary_panel(s, problem), sigmoid], readouts=[Readout("w = (b, w₁, w₂)", line)])

@@ -5,7 +5,7 @@ import numpy as np
 from playground.arrays import Array
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
 from playground.scenes import figures
-from playground.scenes.model import Key, Line, Panel, Readout, Scene, Trail, by_step, fixed
+from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, VerdictLine, by_step, fixed
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -35,7 +35,7 @@ def figure(s: Settings) -> Scene:
     objective = run.problem.objective
     posterior, prior = objective.value(grid), objective.penalty(grid)
     peaks = [figures.markers(mle[None], "MLE", "x", "@ink", 9), figures.star(posterior_peak, "MAP")]
-    keys = [Key("✖", "@ink", "MLE"), Key("★", "@warn", "MAP")]
+    keys = [LegendEntry("✖", "@ink", "MLE"), LegendEntry("★", "@warn", "MAP")]
 
     def panel(title: str, caption: str, minus_log: Array) -> Panel:
         heights = minus_log.reshape(SIDE, SIDE)
@@ -54,7 +54,7 @@ def figure(s: Settings) -> Scene:
             replace(last, layers=[Trail(by_step(run.path.weights))]),
         ],
         steps=run.path.steps,
-        lines=[Line(run.verdict.status, run.verdict.text)],
+        lines=[VerdictLine(run.verdict.status, run.verdict.text)],
         readouts=[
             Readout("λ = 1/(2σ²)", fixed(s.lam)),
             Readout("MLE", fixed(mle)),

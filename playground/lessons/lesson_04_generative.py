@@ -13,8 +13,8 @@ from playground.scenes import figures
 from playground.scenes.model import (
     Cursor,
     Field,
-    Key,
     Layer,
+    LegendEntry,
     Marks,
     Panel,
     Product,
@@ -108,7 +108,7 @@ def curves_figure(s: Settings) -> Scene:
     )
     layers: list[Layer] = [Cursor(by_step(sizes))]
     layers += [Marks(by_step(sizes), by_step(each), "dots", colour) for _, each, colour in learners]
-    keys = [Key("━", colour, name) for name, _, colour in learners]
+    keys = [LegendEntry("━", colour, name) for name, _, colour in learners]
     caption = f"Each point is a mean over {three.REPEATS} training sets, tested on {three.TEST_ROWS:,} fresh points."
     return Scene(
         [

@@ -11,7 +11,7 @@ from playground.wording import number
 
 def chord_figure(s: Settings) -> Scene:
     stage = pictures(s).stage
-    return Scene([replace(panel, layers=(), caption="Drag A and B.") for panel in stage[:2]] + list(stage[2:]))
+    return Scene([replace(panel, layers=(), caption="") for panel in stage[:2]] + list(stage[2:]))
 
 
 def bulge(s: Settings, name: str) -> float:

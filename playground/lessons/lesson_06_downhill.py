@@ -7,7 +7,18 @@ from playground.lessons.declaration import Lesson, Screen, fit_of
 from playground.runs.slices import slice_for
 from playground.scenes import figures
 from playground.scenes.loss_contour import path_panel
-from playground.scenes.model import Cursor, Key, Layer, Line, Marks, Panel, Readout, Scene, by_step, fixed
+from playground.scenes.model import (
+    Cursor,
+    Layer,
+    LegendEntry,
+    Marks,
+    Panel,
+    Readout,
+    Scene,
+    VerdictLine,
+    by_step,
+    fixed,
+)
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -32,14 +43,18 @@ def figure(s: Settings) -> Scene:
         Marks(fixed(s.eta), by_step(landed), "dots", "@path", 6),
     ]
     axes = figures.axis("η", (0, etas[-1])), figures.axis("F(w − η∇F)", (0, 1.6 * path.losses[0]))
-    keys = [Key("━", "@ink", "real loss"), Key("┅", "@run0", "Taylor's line"), Key("●", "@path", "your step")]
+    keys = [
+        LegendEntry("━", "@ink", "real loss"),
+        LegendEntry("┅", "@run0", "Taylor's line"),
+        LegendEntry("●", "@path", "your step"),
+    ]
     caption = "A cut through the surface, from this step's point along its arrow."
     cut = Panel("cut", "The loss along −∇F", figures.figure([], *axes), layers, keys=keys, caption=caption)
     contour = path_panel(run.problem, slice_for(run.problem, [path]), path)
     return Scene(
         [replace(contour, tools=()), cut],
         path.steps,
-        [Line(run.verdict.status, run.verdict.text)],
+        [VerdictLine(run.verdict.status, run.verdict.text)],
         readouts=[
             Readout("predicted fall", by_step(s.eta * slopes)),
             Readout("real fall", by_step(path.losses - landed)),

@@ -14,7 +14,7 @@ from playground.scenes.fit import fit_scene
 from playground.scenes.model import (
     Cursor,
     Hover,
-    Key,
+    LegendEntry,
     Marks,
     Panel,
     Readout,
@@ -37,7 +37,8 @@ def similarity_figure(s: Settings) -> Scene:
     regions = replace(
         scene.stage[1],
         tools=[Hover(x)],
-        caption="Hover over a filled point, or use the slider, to choose x. Rings mark mistakes.",
+        caption="Rings mark mistakes.",
+        hint="Hover over a filled point, or use the slider, to choose x.",
     )
     bars = [
         Marks(
@@ -57,7 +58,9 @@ def similarity_figure(s: Settings) -> Scene:
     row = Cursor(by_dial(index), level=True, colour="@path")
     return Scene(
         stage=[
-            replace(regions, layers=[*regions.layers, chosen], keys=[*regions.keys[:3], Key("●", "@path", "x")]),
+            replace(
+                regions, layers=[*regions.layers, chosen], keys=[*regions.keys[:3], LegendEntry("●", "@path", "x")]
+            ),
             Panel(
                 "kappa",
                 "κ(x), the features of x",

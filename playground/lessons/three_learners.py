@@ -5,11 +5,11 @@ import numpy as np
 from playground.arrays import Array
 from playground.cache import PROBLEMS, cached
 from playground.data.dataset import Dataset
+from playground.engine.descent import Plan, descend
 from playground.models.features import linear_features
 from playground.models.logistic import LogisticObjective
 from playground.models.naive_bayes import fit_naive_bayes
 from playground.models.perceptron import perceptron
-from playground.optim.descent import Plan, descend
 
 NAMES = ("Naive Bayes", "Perceptron", "Logistic regression")
 SIZES = (4, 8, 16, 32, 64, 128, 256)

@@ -1,18 +1,18 @@
-/** A painter for each kind of layer. @import {Chord, Cross, Cursor, Layer, Marks, Painter} from "./types.js" */
+/** A painter for each kind of layer. @import {Chord, HessianAxes, Cursor, Layer, Marks, Painter} from "./types.js" */
 import { field } from "./field.js";
 import { formatNumber, locate } from "./numbers.js";
 import { angleOf, circle, fill, outline, polygon, reachable, stampOf, trace } from "./pen.js";
 import { slice, valuesAt } from "./tracks.js";
 import { trail } from "./trail.js";
 
-const CROSS_ARM = 46;
+const AXIS_ARM = 46;
 
 /**
  * @param {Layer} layer
  * @returns {Painter}
  */
 export function painterOf(layer) {
-  const painters = { Trail: trail, Field: field, Marks: marks, Cursor: cursor, Cross: cross, Chord: chord };
+  const painters = { Trail: trail, Field: field, Marks: marks, Cursor: cursor, HessianAxes: hessianAxes, Chord: chord };
   return painters[layer.kind](/** @type {never} */ (layer));
 }
 
@@ -65,10 +65,10 @@ function cursor({ at, level, colour }) {
 }
 
 /**
- * @param {Cross} layer
+ * @param {HessianAxes} layer
  * @returns {Painter}
  */
-function cross({ point, directions, values }) {
+function hessianAxes({ point, directions, values }) {
   return {
     over(stroke) {
       const { pen, plot, moment, theme } = stroke;
@@ -79,7 +79,7 @@ function cross({ point, directions, values }) {
       slice(values, moment).forEach((value, axis) => {
         if (Number.isNaN(value)) return;
         const angle = angleOf(plot, axes[2 * axis], axes[2 * axis + 1]);
-        const [dx, dy] = [Math.cos(angle), Math.sin(angle)].map((part) => part * CROSS_ARM * theme.zoom);
+        const [dx, dy] = [Math.cos(angle), Math.sin(angle)].map((part) => part * AXIS_ARM * theme.zoom);
         const colour = value < 0 ? "@bad" : "@good";
         trace(pen, 2, (end) => (end ? [x + dx, y + dy] : [x - dx, y - dy]));
         outline(stroke, colour, 2.5, value < 0 ? [5, 5] : []);

@@ -78,7 +78,9 @@ export class PanelView {
     setText(this.title, panel.title);
     setText(
       this.caption,
-      fallback ? "This browser has no WebGL, so the contour stays in place of the 3-D view." : panel.caption,
+      fallback
+        ? "This browser has no WebGL, so the contour stays in place of the 3-D view."
+        : `${panel.caption} ${panel.hint}`.trim(),
     );
     this.keys.replaceChildren(
       ...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)),

@@ -11,7 +11,7 @@ const LOCAL_TOOLS = ["Scrub", "Hover"];
 const TEXT_EVERY_MS = 250;
 const UNSEEN_CURVES_MS = 200;
 
-/** @typedef {{opening?: string, step: number, dial: number | null, speed: number, rolling: boolean}} Position */
+/** @typedef {{restarts?: string, step: number, dial: number | null, speed: number, autoplay: boolean}} Position */
 
 export class Player {
   /** @type {Scene | null} */
@@ -36,13 +36,13 @@ export class Player {
    * @param {Element} parent
    * @param {(event: object) => void} [send] Tells the page that the user wants another run.
    * @param {Position} [position] Where an earlier player stood. Its step may lie past the end of a
-   *   short run, and is kept for the next long one; `rolling` means that the user has not paused.
+   *   short run, and is kept for the next long one; `autoplay` means that the user has not paused.
    */
-  constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 20, rolling: false }) {
+  constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 20, autoplay: false }) {
     this.send = send;
     this.position = position;
     this.transport = new Transport(this);
-    this.words = new Words();
+    this.words = new Words(this);
     this.curve = new PanelView(this);
     this.tabs = element("div", { class: "dp-tabs", role: "group", "aria-label": "Curves" });
     this.curves = element("div", { class: "dp-curves" }, this.tabs, this.curve.root);
@@ -82,7 +82,7 @@ export class Player {
     const { position, transport, root } = this;
     if (this.scene) {
       position.speed = transport.speed;
-      position.rolling = transport.playing || (position.rolling && this.moment.step === this.scene.steps);
+      position.autoplay = transport.playing || (position.autoplay && this.moment.step === this.scene.steps);
     }
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
     [this.scene, this.options] = [scene, options];
@@ -99,7 +99,7 @@ export class Player {
     await this.showStage(scene.stage);
     if (this.life.signal.aborted) return;
     this.paint();
-    transport.setPlaying(position.rolling && this.moment.step < scene.steps);
+    transport.setPlaying(position.autoplay && this.moment.step < scene.steps);
     root.dataset.run = scene.run;
     // The curves wait a frame, and longer below the fold, so that the two main pictures are not held up by them.
     const wait = this.curve.inSight ? 0 : UNSEEN_CURVES_MS;
@@ -107,19 +107,19 @@ export class Player {
   }
 
   /** @param {Scene} scene @param {Options} options @param {string} [lastDial] */
-  takePosition(scene, { opening = "", step = null, dial = null, speed = 20 }, lastDial = scene.dial?.name) {
+  takePosition(scene, { restarts = "", step = null, dial = null, speed = 20 }, lastDial = scene.dial?.name) {
     const { position, moment } = this;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (opening !== position.opening) {
+    if (restarts !== position.restarts) {
       Object.assign(position, {
-        opening,
+        restarts,
         dial,
         speed,
         step: step ?? (calm ? scene.steps : 0),
-        rolling: step === null && !calm,
+        autoplay: step === null && !calm,
       });
     } else if (this.replay && !calm) {
-      Object.assign(position, { step: 0, rolling: true });
+      Object.assign(position, { step: 0, autoplay: true });
     }
     this.replay = false;
     if (lastDial !== scene.dial?.name) position.dial = dial;
@@ -167,11 +167,11 @@ export class Player {
     // On a projector the curves are below the fold, and need not slow the pictures.
     if (this.curve.inSight || !this.transport.playing) this.curve.paint();
     // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
-    const { playing, straining } = this.transport;
-    if (!(playing && straining) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
-    // A class makes its prediction aloud, so there the end of the run lifts the veil.
+    const { playing, droppingFrames } = this.transport;
+    if (!(playing && droppingFrames) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
+    // A class makes its prediction aloud, so there the end of the run shows the outcome.
     const revealed = this.options.layout === "classroom" && this.moment.step === this.scene?.steps;
-    this.root.classList.toggle("dp-veiled", Boolean(this.options.veiled) && !revealed);
+    this.root.classList.toggle("dp-outcome-hidden", Boolean(this.options.hideOutcome) && !revealed);
     this.root.dataset.step = String(this.moment.step);
     this.root.dataset.dial = String(this.moment.dial);
   }
@@ -185,7 +185,7 @@ export class Player {
   /** @param {number} step */
   advance(step) {
     this.position.step = this.moment.step = clamp(step, 0, this.scene?.steps ?? 0);
-    this.position.rolling = this.transport.playing;
+    this.position.autoplay = this.transport.playing;
     this.paint();
   }
 
@@ -215,7 +215,7 @@ export class Player {
   }
 
   destroy() {
-    this.position.rolling = this.transport.playing;
+    this.position.autoplay = this.transport.playing;
     this.life.abort();
     this.transport.setPlaying(false);
     for (const view of [...this.views.values(), this.curve]) view.destroy();

@@ -38,7 +38,7 @@ export class Transport {
   scene = null;
   frame = 0;
   /** Whether recent frames came late, at a speed too high to read every step's numbers. */
-  straining = false;
+  droppingFrames = false;
 
   /** @param {Deck} deck */
   constructor(deck) {
@@ -127,7 +127,7 @@ export class Transport {
       const elapsed = Math.min(now - last || 0, LONGEST_FRAME_MS);
       owed += (elapsed * this.speed) / 1000;
       usualFrame += (elapsed - usualFrame) / 8;
-      this.straining = usualFrame > LATE_FRAME_MS && this.speed > READABLE_SPEED;
+      this.droppingFrames = usualFrame > LATE_FRAME_MS && this.speed > READABLE_SPEED;
       last = now;
       this.frame = requestAnimationFrame(tick);
       if (owed >= 1) deck.advance(deck.moment.step + Math.floor(owed));

@@ -12,9 +12,9 @@
  * @typedef {{kind: "Field", scores: Product, view: number[], fill: boolean, colour: string}} Field
  * @typedef {{kind: "Marks", x: Series, y: Series, style: string, colour: string, size: number, mask: Track | null}} Marks
  * @typedef {{kind: "Cursor", at: Track, level: boolean, colour: string}} Cursor
- * @typedef {{kind: "Cross", point: Track, directions: Track, values: Track}} Cross
+ * @typedef {{kind: "HessianAxes", point: Track, directions: Track, values: Track}} HessianAxes
  * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord
- * @typedef {Trail | Field | Marks | Cursor | Cross | Chord} Layer
+ * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord} Layer
  *
  * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray}} Pick
  * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
@@ -27,6 +27,7 @@
  * @property {string} id
  * @property {string} title
  * @property {string} caption
+ * @property {string} hint
  * @property {string} stamp
  * @property {{data: any[], layout: any}} figure
  * @property {Layer[]} layers
@@ -36,7 +37,8 @@
  * @property {boolean} short
  *
  * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
- * @typedef {{status: string, text: string, label: string, colour: string, detail: string}} Line
+ * @typedef {{text: string, changes: Record<string, string>}} AdviceButton
+ * @typedef {{status: string, text: string, label: string, colour: string, detail: string, advice: AdviceButton | null}} VerdictLine
  * @typedef {{name: string, labels: string[], start: number}} Scale
  *
  * @typedef {object} Scene
@@ -44,7 +46,7 @@
  * @property {number} steps
  * @property {Panel[]} stage
  * @property {Panel[]} curves
- * @property {Line[]} lines
+ * @property {VerdictLine[]} lines
  * @property {Axis | null} lines_by
  * @property {string[]} line_headings
  * @property {[string, string][]} formulas
@@ -59,14 +61,14 @@
  * How a page wants a scene played.
  *
  * @typedef {object} Options
- * @property {string} [opening] When this changes, the player goes back to `step`, `dial` and `speed`.
+ * @property {string} [restarts] When this changes, the player goes back to `step`, `dial` and `speed`.
  * @property {number | null} [step] Open paused here.
  * @property {number | null} [dial]
  * @property {number} [speed]
  * @property {string} [layout] "page", "classroom" or "lesson".
  * @property {string[]} [tools] The kinds of tool that may change the run; they need a server.
  * @property {boolean} [share]
- * @property {boolean} [veiled] Keeps the verdict and the path ahead out of sight.
+ * @property {boolean} [hideOutcome] Keeps the verdict and the path ahead out of sight.
  */
 
 /**

@@ -1,5 +1,5 @@
-/** The parts of a scene that are text: verdicts, formulas and this step's numbers. @import {Line, Moment, Readout, Scene} from "./types.js" */
-import { coloured, element, sealed, setText } from "./dom.js";
+/** The parts of a scene that are text: verdicts, formulas and this step's numbers. @import {Host, VerdictLine, Moment, Readout, Scene} from "./types.js" */
+import { button, coloured, element, sealed, setText } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 import { valuesAt } from "./tracks.js";
 
@@ -15,6 +15,11 @@ export class Words {
   card = element("div", { class: "dp-card" }, this.formulas, this.readouts);
   notes = element("div", { class: "dp-notes" });
 
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+  }
+
   /** @param {Scene} scene */
   load(scene) {
     const typeset = String(this.scene?.formulas);
@@ -22,7 +27,11 @@ export class Words {
     this.shownLine = -1;
     this.lines.classList.toggle("dp-table", scene.line_headings.length > 0);
     if (!scene.lines_by)
-      this.lines.replaceChildren(...(scene.line_headings.length ? [table(scene)] : scene.lines.map(sentence)));
+      this.lines.replaceChildren(
+        ...(scene.line_headings.length
+          ? [table(scene, this.host)]
+          : scene.lines.map((line) => sentence(line, this.host))),
+      );
     if (typeset !== String(scene.formulas)) {
       const cells = scene.formulas.flatMap(([label, mathml]) => {
         const formula = element("span");
@@ -53,7 +62,7 @@ export class Words {
     for (const [at, readout] of scene?.readouts.entries() ?? []) setText(this.numbers[at], read(readout, moment));
     if (!scene?.lines_by || moment[scene.lines_by] === this.shownLine) return;
     this.shownLine = moment[scene.lines_by];
-    this.lines.replaceChildren(sentence(scene.lines[this.shownLine]));
+    this.lines.replaceChildren(sentence(scene.lines[this.shownLine], this.host));
   }
 }
 
@@ -66,25 +75,42 @@ function read({ values, style }, moment) {
     .join(",  ");
 }
 
-/** @param {Line} line @param {string} [after] */
+/** @param {VerdictLine} line @param {string} [after] */
 function owner({ label, colour }, after = "") {
   return label ? [coloured("● ", colour), element("b", {}, label + after)] : [];
 }
 
-/** @param {Line} line */
-function sentence(line) {
-  return element("p", { class: "dp-verdict", "data-status": line.status }, ...owner(line, ". "), line.text);
+/** The verdict's text, then its advice: as a button where the page can follow it.
+ * @param {VerdictLine} line @param {Host} host */
+function verdict({ text, advice }, host) {
+  if (!advice) return [text];
+  if (!host.allows("Advice")) return [`${text} ${advice.text}.`];
+  const follow = () => {
+    host.replayNextRun();
+    host.send({ set: advice.changes });
+  };
+  return [`${text} `, button(advice.text, follow)];
 }
 
-/** @param {Scene} scene */
-function table({ lines, line_headings }) {
+/** @param {VerdictLine} line @param {Host} host */
+function sentence(line, host) {
+  return element(
+    "p",
+    { class: "dp-verdict", "data-status": line.status },
+    ...owner(line, ". "),
+    ...verdict(line, host),
+  );
+}
+
+/** @param {Scene} scene @param {Host} host */
+function table({ lines, line_headings }, host) {
   const rows = lines.map((line) =>
     element(
       "tr",
       { "data-status": line.status },
       element("th", { scope: "row" }, ...owner(line)),
       element("td", {}, line.detail),
-      element("td", { class: "dp-verdict" }, line.text),
+      element("td", { class: "dp-verdict" }, ...verdict(line, host)),
     ),
   );
   const headings = element(

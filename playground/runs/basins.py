@@ -6,7 +6,7 @@ import numpy as np
 
 from playground import work
 from playground.arrays import Array, Indices
-from playground.optim.descent import Path, Stop
+from playground.engine.descent import Path, Stop
 from playground.runs.surface import Terrain, descend_surface, surface_cost
 from playground.settings.table import Settings
 from playground.surfaces.surface import extent, place

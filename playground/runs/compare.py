@@ -13,7 +13,7 @@ from playground.runs.fit import LOWER, FitRun, cost_of, run_fits
 from playground.runs.plans import start_of
 from playground.runs.problem import Problem, build_problem
 from playground.runs.surface import SurfaceRun, run_surface, surface_cost, terrain_of
-from playground.settings.table import Entrants, Settings
+from playground.settings.table import RaceChanges, Settings
 
 MAP_SIZE = 64
 SWEEP_SIZE = 29
@@ -30,7 +30,7 @@ def thresholds(problem: Problem) -> tuple[float, float | None]:
     return 2 / (problem.smoothness or 1), edge
 
 
-def opening_race(s: Settings, dataset: Dataset | None) -> Entrants:
+def opening_race(s: Settings, dataset: Dataset | None) -> RaceChanges:
     """Too small, right, too large, and the same large step under η/√k."""
     if dataset is None:
         terrain = terrain_of(s, s.surface)
@@ -43,7 +43,7 @@ def opening_race(s: Settings, dataset: Dataset | None) -> Entrants:
     return tuple((("eta", _rounded(eta, 3)), ("schedule", schedule)) for eta, schedule in steps)
 
 
-def entrants(s: Settings) -> list[Settings]:
+def race_settings(s: Settings) -> list[Settings]:
     return [replace(s, **dict(changes)) for changes in s.runs]
 
 
@@ -54,7 +54,7 @@ def _require_all(costs: list[tuple[float, float]], lower: str) -> None:
 def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
     problems: list[Problem] = []
     costs = []
-    for each in entrants(s):
+    for each in race_settings(s):
         problem = build_problem(each, dataset)
         # Every model's features are held at once, so the race is refused before the next is built.
         if problems and all(problem.features is not other.features for other in problems):
@@ -65,14 +65,15 @@ def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
         costs.append(cost_of(each, problem, np.array([each.eta])))
         _require_all(costs, LOWER)
     return [
-        run_fits(each, problem, np.array([each.eta]))[0] for each, problem in zip(entrants(s), problems, strict=True)
+        run_fits(each, problem, np.array([each.eta]))[0]
+        for each, problem in zip(race_settings(s), problems, strict=True)
     ]
 
 
 def race_on_surface(s: Settings) -> list[SurfaceRun]:
-    costs = [surface_cost(each, terrain_of(s, s.surface), 1) for each in entrants(s)]
+    costs = [surface_cost(each, terrain_of(s, s.surface), 1) for each in race_settings(s)]
     _require_all(costs, "the steps")
-    return [run_surface(each, s.surface) for each in entrants(s)]
+    return [run_surface(each, s.surface) for each in race_settings(s)]
 
 
 def map_etas(problem: Problem) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 from playground import work
 from playground.arrays import Array
 from playground.data.dataset import Dataset
+from playground.engine.descent import LARGEST, Path, batches, descend
+from playground.engine.verdicts import Landscape, Verdict, judge
 from playground.models.optimum import optimum_cost
-from playground.optim.descent import LARGEST, Path, batches, descend
-from playground.optim.verdicts import Landscape, Verdict, judge
 from playground.runs.plans import plan_of, seconds_for, start_of
 from playground.runs.problem import Problem, build_problem
 from playground.settings.table import Settings

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from playground.arrays import Array
+from playground.engine.descent import Plan
 from playground.errors import InputError
-from playground.optim.descent import Plan
 from playground.settings.table import Settings, on_surface
 from playground.wording import count
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.arrays import Array, View
+from playground.engine.descent import Path
 from playground.models.logistic import LogisticObjective
-from playground.optim.descent import Path
 from playground.runs.problem import Problem
 
 POWER_ITERATIONS = 25

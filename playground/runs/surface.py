@@ -8,9 +8,9 @@ import numpy as np
 from playground import work
 from playground.arrays import Array, View
 from playground.cache import PROBLEMS, cached
+from playground.engine.descent import LARGEST, Path, Plan, descend
+from playground.engine.verdicts import Landscape, Verdict, judge
 from playground.errors import InputError
-from playground.optim.descent import LARGEST, Path, Plan, descend
-from playground.optim.verdicts import Landscape, Verdict, judge
 from playground.runs.plans import plan_of, seconds_for, start_of
 from playground.settings.defaults import chosen_view
 from playground.settings.table import Settings

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.arrays import Array
-from playground.optim.descent import Path
+from playground.engine.descent import Path
 from playground.scenes import figures
-from playground.scenes.model import Cursor, Key, Layer, Marks, Panel, Readout, Scrub, by_step
+from playground.scenes.model import Cursor, Layer, LegendEntry, Marks, Panel, Readout, Scrub, by_step
 
 # Past this ratio of largest to first value, a linear axis would show only the last few steps.
 EXPLOSIVE = 100
@@ -37,7 +37,7 @@ def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format
         y_axis,
         hovermode="x unified",
     )
-    keys = [Key("━" if curve.dash == "solid" else "┅", curve.colour, curve.name) for curve in curves]
+    keys = [LegendEntry("━" if curve.dash == "solid" else "┅", curve.colour, curve.name) for curve in curves]
     return Panel(title, title, figure, layers, [Scrub("step")], keys)
 
 

@@ -15,7 +15,7 @@ from playground.scenes import figures
 from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
 from playground.scenes.formulas import fit_formulas
 from playground.scenes.loss_contour import path_panel
-from playground.scenes.model import Draw, Line, Panel, Readout, Scene, by_step, fixed
+from playground.scenes.model import Draw, Panel, Readout, Scene, VerdictLine, by_step, fixed
 from playground.scenes.regions import data_view, points_panel, regions_panel
 from playground.settings.table import Settings
 
@@ -58,7 +58,7 @@ def fit_scene(run: FitRun) -> Scene:
             with_drawing(regions, s, dataset, problem.split.held_out),
         ],
         steps=path.steps,
-        lines=[Line(run.verdict.status, run.verdict.text)],
+        lines=[VerdictLine(run.verdict.status, run.verdict.text)],
         curves=[
             loss_panel(losses),
             *descent_panels([("this run", "@path", path, lowest)]),
@@ -130,7 +130,7 @@ def waiting_scene(s: Settings, dataset: Dataset, message: str) -> Scene:
     }
     blank = figures.axis("", (0, 1), showticklabels=False, ticks="", fixedrange=True)
     empty = Panel("contour", "Loss over the weights", figures.figure([], blank, blank, annotations=[note]))
-    return Scene([empty, regions], lines=[Line("waiting", message)])
+    return Scene([empty, regions], lines=[VerdictLine("waiting", message)])
 
 
 def waiting_message(missing: list[str]) -> str:

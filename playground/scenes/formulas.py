@@ -1,8 +1,8 @@
 """The objective and the update rule in LaTeX, exactly as the settings make them."""
 
+from playground.engine.methods import METHODS
+from playground.engine.schedules import SCHEDULES
 from playground.models.kernels import KERNELS
-from playground.optim.methods import METHODS
-from playground.optim.schedules import SCHEDULES
 from playground.runs.problem import Problem
 from playground.settings.table import Settings
 from playground.surfaces.surface import Surface

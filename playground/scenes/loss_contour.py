@@ -7,11 +7,11 @@ import numpy as np
 from playground import work
 from playground.arrays import Array, View
 from playground.cache import PROBLEMS
-from playground.optim.descent import Path
+from playground.engine.descent import Path
 from playground.runs.problem import Problem
 from playground.runs.slices import Slice
 from playground.scenes import figures
-from playground.scenes.model import Figure, Key, Layer, Panel, Pick, Trail, by_step, fading_arrows
+from playground.scenes.model import Figure, Layer, LegendEntry, Panel, Pick, Trail, by_step, fading_arrows
 from playground.wording import number
 
 LARGE_GAP = 0.25
@@ -26,9 +26,9 @@ def contour_panel(problem: Problem, plane: Slice, layers: Sequence[Layer], gap: 
         figure = PROBLEMS.get(key, lambda: _figure(problem, plane))
     else:
         figure = _figure(problem, plane)
-    keys = [Key("★", "@warn", "optimum")] if problem.optimum else []
+    keys = [LegendEntry("★", "@warn", "optimum")] if problem.optimum else []
     if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
-        keys = [Key("●", "@path", "path"), Key("➜", "@ink", "−∇F"), *keys]
+        keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "−∇F"), *keys]
     tools = []
     if problem.is_linear:
         own = problem.to_own_units[:, -problem.features.size :]

@@ -113,7 +113,7 @@ class Cursor:
 
 
 @dataclass(frozen=True, eq=False)
-class Cross:
+class HessianAxes:
     """Two labelled directions through a point: the rows of `directions`, with their `values`."""
 
     point: Track
@@ -135,7 +135,7 @@ class Chord:
     error: float
 
 
-Layer = Trail | Field | Marks | Cursor | Cross | Chord
+Layer = Trail | Field | Marks | Cursor | HessianAxes | Chord
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +184,7 @@ Tool = Pick | Scrub | Hover | Handles | Draw
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendEntry:
     """One entry of a legend: a character, its colour, and what it stands for."""
 
     symbol: str
@@ -194,15 +194,19 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`flat` stands in for a 3-D figure where there is no WebGL. A row of `short` panels takes less height."""
+    """`hint` says what to click or drag, so a still picture leaves it out.
+
+    `flat` stands in for a 3-D figure where there is no WebGL. A row of `short` panels takes less height.
+    """
 
     id: str
     title: str
     figure: Figure
     layers: Sequence[Layer] = ()
     tools: Sequence[Tool] = ()
-    keys: Sequence[Key] = ()
+    keys: Sequence[LegendEntry] = ()
     caption: str = ""
+    hint: str = ""
     flat: "Panel | None" = None
     short: bool = False
 
@@ -217,7 +221,15 @@ class Readout:
 
 
 @dataclass(frozen=True)
-class Line:
+class AdviceButton:
+    """`text` says what to try, and `changes` holds those settings as a link would."""
+
+    text: str
+    changes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class VerdictLine:
     """A verdict on screen. `label` and `colour` say whose it is, and `detail` is its table column."""
 
     status: str
@@ -225,6 +237,7 @@ class Line:
     label: str = ""
     colour: str = "@ink"
     detail: str = ""
+    advice: AdviceButton | None = None
 
 
 @dataclass(frozen=True)
@@ -245,7 +258,7 @@ class Scene:
 
     stage: Sequence[Panel]
     steps: int = 0
-    lines: Sequence[Line] = ()
+    lines: Sequence[VerdictLine] = ()
     lines_by: Axis | None = None
     line_headings: Sequence[str] = ()
     curves: Sequence[Panel] = ()

@@ -9,10 +9,10 @@ from playground.runs.surface import SurfaceRun
 from playground.scenes.curves import Curve, descent_panels, loss_panel
 from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
-from playground.scenes.model import Key, Line, Panel, Readout, Scene, Trail, by_step
+from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, VerdictLine, by_step
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import Canvas
-from playground.scenes.terrain import surface_panel
+from playground.scenes.surface_panel import surface_panel
 from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE, Settings
 from playground.wording import number
 
@@ -20,14 +20,14 @@ SYMBOLS = {"eta": "η", "lam": "λ", "gamma": "γ", "beta": "β"}
 LETTERS = "ABCD"
 
 
-def names_of(entrants: Sequence[Settings]) -> list[str]:
+def names_of(race_settings: Sequence[Settings]) -> list[str]:
     """Each run by its letter, its η, and whatever else sets it apart."""
     names = []
-    for letter, s in zip(LETTERS, entrants, strict=False):
+    for letter, s in zip(LETTERS, race_settings, strict=False):
         parts = []
         for key in DESCENT_KEYS + MODEL_KEYS:
             value, applies = getattr(s, key), TABLE[key].applies
-            differs = len({getattr(other, key) for other in entrants if applies(other)}) > 1
+            differs = len({getattr(other, key) for other in race_settings if applies(other)}) > 1
             if key == "eta":
                 parts.append(f"η = {number(value)}" + {"sqrt": "/√k", "inverse": "/k"}.get(s.schedule, ""))
             elif applies(s) and differs and value not in ("constant", "sqrt", "inverse"):
@@ -46,7 +46,7 @@ def data_race_scene(runs: Sequence[FitRun]) -> Scene:
         plane = slice_for(problem, [runs[index].path for index in members])
         trails = [Trail(by_step(places_of(plane, runs[index].path)), RUN_COLOURS[index]) for index in members]
         panel = contour_panel(problem, plane, trails)
-        keys = [Key("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
+        keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools))
     view = view_of(runs[0].settings, runs[0].problem.split.dataset)
@@ -75,7 +75,7 @@ def _race_scene(runs: Sequence[FitRun | SurfaceRun], stage: list[Panel], lowest:
         stage=stage,
         steps=max(run.path.steps for run in runs),
         lines=[
-            Line(run.verdict.status, run.verdict.text, name, colour, _steps_to_tolerance(run))
+            VerdictLine(run.verdict.status, run.verdict.text, name, colour, _steps_to_tolerance(run))
             for run, name, colour in zip(runs, names, RUN_COLOURS, strict=False)
         ],
         line_headings=("Run", "Steps to tolerance", "Verdict"),

@@ -15,7 +15,7 @@ from playground.runs.problem import Problem
 from playground.runs.scores import drawn_rows
 from playground.scenes import figures
 from playground.scenes.low_rank import PROBABILITY_ERROR, compress
-from playground.scenes.model import Axis, Field, Key, Layer, Marks, Panel, Product, Track, fixed
+from playground.scenes.model import Axis, Field, Layer, LegendEntry, Marks, Panel, Product, Track, fixed
 from playground.wording import number
 
 GRID_SIDE = 64
@@ -56,9 +56,9 @@ def points_panel(
         if test.any():
             chosen = points[(y == label) & test]
             traces.append(figures.markers(chosen, f"{name} (test)", f"{symbol}-open", colour, size, colour))
-        keys.append(Key(character, colour, name))
+        keys.append(LegendEntry(character, colour, name))
     if test.any():
-        keys.append(Key("○◇", "@muted", "test"))
+        keys.append(LegendEntry("○◇", "@muted", "test"))
     titles = (*dataset.features, f"P({dataset.classes[1]})")
     x_axis, y_axis = (
         figures.axis(title, span) | ({"minallowed": span[0], "maxallowed": span[1]} if bounded else {})
@@ -146,7 +146,7 @@ class Canvas:
         if not any(isinstance(layer, Field) and layer.fill for layer, _ in layers):
             meaning = "Each line is one run's boundary." if self.is_plane else "The curve is σ(f(x))."
         caption = " ".join(dict.fromkeys(filter(None, [meaning, panel.caption, *(text for _, text in layers)])))
-        keys = [*panel.keys, *([Key("┅", "@muted", "optimum")] if under else [])]
+        keys = [*panel.keys, *([LegendEntry("┅", "@muted", "optimum")] if under else [])]
         return replace(panel, layers=[layer for layer, _ in layers], keys=keys, caption=caption)
 
 
@@ -159,4 +159,4 @@ def regions_panel(
     dataset = problem.split.dataset
     x, y = plotted(dataset)[drawn_rows(len(dataset.y))].T
     rings = Marks(fixed(x), fixed(y), "rings", "@ink", 7.5 if len(x) <= 500 else 4.5, Track(mistakes, ("step",)))
-    return replace(panel, layers=[*panel.layers, rings], keys=[*panel.keys, Key("◯", "@ink", "wrong")])
+    return replace(panel, layers=[*panel.layers, rings], keys=[*panel.keys, LegendEntry("◯", "@ink", "wrong")])

@@ -14,8 +14,7 @@ from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
 from playground.scenes.model import (
     Cursor,
-    Key,
-    Line,
+    LegendEntry,
     Panel,
     Readout,
     Scale,
@@ -23,6 +22,7 @@ from playground.scenes.model import (
     Scrub,
     Track,
     Trail,
+    VerdictLine,
     by_dial,
     by_step,
     padded,
@@ -57,7 +57,7 @@ def step_map_scene(runs: Sequence[FitRun]) -> Scene:
             canvas.panel([field]),
         ],
         steps=losses.shape[1] - 1,
-        lines=[Line(run.verdict.status, run.verdict.text) for run in runs],
+        lines=[VerdictLine(run.verdict.status, run.verdict.text) for run in runs],
         lines_by="dial",
         dial=Scale("η", [number(eta) for eta in etas], nearest_to_safe(problem, etas)),
         readouts=[Readout("η", by_dial(etas)), Readout("F", Track(losses, ("dial", "step")))],
@@ -99,8 +99,10 @@ def _map_panel(etas: Array, losses: Array, lowest: float | None, marks: list[tup
         Cursor(by_dial(etas), colour="@path"),
         Cursor(by_step(np.arange(steps + 1)), level=True, colour="@path"),
     ]
-    keys = [Key("━", "@path", "shown below")]
-    return Panel("map", f"{name} for every η and step", figure, layers, [Scrub("dial", etas)], keys, "Drag along η.")
+    keys = [LegendEntry("━", "@path", "shown below")]
+    return Panel(
+        "map", f"{name} for every η and step", figure, layers, [Scrub("dial", etas)], keys, hint="Drag along η."
+    )
 
 
 def _late_panel(etas: Array, losses: Array, marks: list[tuple[str, float]], plain: bool) -> Panel:

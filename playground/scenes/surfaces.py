@@ -14,17 +14,17 @@ from playground.scenes.formulas import surface_formulas
 from playground.scenes.model import (
     Chord,
     Handles,
-    Key,
     Layer,
-    Line,
+    LegendEntry,
     Panel,
     Readout,
     Scene,
     Trail,
+    VerdictLine,
     by_step,
     fading_arrows,
 )
-from playground.scenes.terrain import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
+from playground.scenes.surface_panel import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
 from playground.settings.table import Settings
 from playground.surfaces.convexity import chord
 from playground.surfaces.surface import Surface, place
@@ -62,9 +62,7 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
         steps = max([steps, *(len(each) - 1 for each in basins.swarm)]) if basins else steps
         panel = surface_panel(run.terrain, f"surface{index}", layers, basins)
         if s.chord:
-            panel = replace(
-                panel, tools=[*panel.tools, Handles(ends)], caption=f"{panel.caption} Drag A and B.".strip()
-            )
+            panel = replace(panel, tools=[*panel.tools, Handles(ends)], hint="Drag A and B.")
         stage.append(in_three_dimensions(panel, run.terrain, path, colour) if s.look == "3d" else panel)
     if s.chord:
         views = np.array([surface.view for surface in surfaces])
@@ -78,7 +76,7 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
         stage=stage,
         steps=steps,
         lines=[
-            Line(run.verdict.status, run.verdict.text, name if len(runs) > 1 else "", colour)
+            VerdictLine(run.verdict.status, run.verdict.text, name if len(runs) > 1 else "", colour)
             for run, (name, colour, _, _) in zip(runs, tracks, strict=True)
         ],
         curves=[_heights_panel(runs, names), *descent_panels(tracks)],
@@ -121,7 +119,11 @@ def _chord_panel(surface: Surface, slot: str, ends: Array, reach: View) -> Panel
         "From A to B",
         figures.figure([], x_axis, figures.axis("F", span, fixedrange=True)),
         [Chord(found.values, found.broken, grid, reach, error)],
-        keys=[Key("━", "@ink", "function"), Key("┅", "@muted", "chord"), Key("■", "@bad", "above the chord")],
+        keys=[
+            LegendEntry("━", "@ink", "function"),
+            LegendEntry("┅", "@muted", "chord"),
+            LegendEntry("■", "@bad", "above the chord"),
+        ],
         caption=caption,
         short=True,
     )

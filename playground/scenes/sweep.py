@@ -14,15 +14,15 @@ from playground.scenes.fit import accuracy_curves, view_of
 from playground.scenes.formulas import objective_formulas
 from playground.scenes.model import (
     Cursor,
-    Key,
     Layer,
-    Line,
+    LegendEntry,
     Marks,
     Panel,
     Readout,
     Scale,
     Scene,
     Scrub,
+    VerdictLine,
     by_step,
 )
 from playground.scenes.palette import RUN_COLOURS
@@ -52,7 +52,7 @@ def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
     approximate = ["The solver stopped early for some λ, so those optima are approximate."]
     return Scene(
         stage=[
-            replace(_against_lambda("Loss at the optimum", sweep, losses), caption="Drag along λ."),
+            replace(_against_lambda("Loss at the optimum", sweep, losses), hint="Drag along λ."),
             regions,
         ],
         steps=len(weights) - 1,
@@ -83,13 +83,15 @@ def _against_lambda(title: str, sweep: Sweep, curves: Sequence[Curve], y_format:
     )
     layers: list[Layer] = [Cursor(by_step(lams))]
     layers += [Marks(by_step(lams), by_step(curve.values), "dots", curve.colour) for curve in curves]
-    return Panel(title, title, figure, layers, [Scrub("step", lams)], [Key("━", c.colour, c.name) for c in curves])
+    return Panel(
+        title, title, figure, layers, [Scrub("step", lams)], [LegendEntry("━", c.colour, c.name) for c in curves]
+    )
 
 
-def _line(sweep: Sweep, test_loss: Array | None, index: int) -> Line:
+def _line(sweep: Sweep, test_loss: Array | None, index: int) -> VerdictLine:
     here = f"λ = {number(sweep.lams[index])}"
     if test_loss is None:
-        return Line(
+        return VerdictLine(
             "note",
             f"At {here}: a weaker penalty always fits the training rows better; hold some out to judge it.",
         )
@@ -97,15 +99,17 @@ def _line(sweep: Sweep, test_loss: Array | None, index: int) -> Line:
     loss, lowest = number(test_loss[index]), f"{number(test_loss[best])} at λ = {number(sweep.lams[best])}"
     if test_loss[index:].max() <= (1 + NEAR_BEST) * test_loss[best]:
         advice = "try a kernel, a larger γ or fewer points"
-        return Line("converged", f"No overfitting: from {here} down, the test loss stays near {loss}; {advice}.")
+        return VerdictLine("converged", f"No overfitting: from {here} down, the test loss stays near {loss}; {advice}.")
     if test_loss[index] <= (1 + NEAR_BEST) * test_loss[best]:
-        return Line("converged", f"About right: at {here} the test loss is {loss}, within 5% of its lowest, {lowest}.")
+        return VerdictLine(
+            "converged", f"About right: at {here} the test loss is {loss}, within 5% of its lowest, {lowest}."
+        )
     if index < best:
-        return Line(
+        return VerdictLine(
             "note",
             f"Underfit: {here} holds the weights too small; the test loss is {loss}, against {lowest}.",
         )
-    return Line(
-        "oscillating",
+    return VerdictLine(
+        "overfit",
         f"Overfit: {here} lets the weights follow noise; the test loss is {loss}, against {lowest}.",
     )

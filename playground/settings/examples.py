@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.optim.verdicts import Status
+from playground.engine.verdicts import Status
 
 # A start on the wrong side, so that the boundary has somewhere to travel from.
 START = "start=0,-2.5,-3"

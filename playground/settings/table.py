@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from playground.data.dataset import MAX_ROWS
 from playground.data.generators import GENERATORS
+from playground.engine.methods import METHODS
+from playground.engine.schedules import SCHEDULES
 from playground.errors import InputError, quoted
 from playground.models.kernels import KERNELS
-from playground.optim.methods import METHODS
-from playground.optim.schedules import SCHEDULES
 from playground.settings.kinds import (
     Box,
     Choice,
@@ -27,10 +27,10 @@ from playground.surfaces.named import TITLES
 T = TypeVar("T")
 Applies = Callable[["Settings"], bool]
 # For each run of a race, the settings in which it differs.
-Entrants = tuple[tuple[tuple[str, Any], ...], ...]
+RaceChanges = tuple[tuple[tuple[str, Any], ...], ...]
 
 MAX_STEPS = 20_000
-MAX_ENTRANTS = 4
+MAX_RACE_RUNS = 4
 DESCENT_KEYS = ("eta", "schedule", "decay", "method", "beta", "batch", "steps", "tol")
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "loss", "lam")
 START_WORDS = {"zero": "Zero", "random": "Random in [−0.5, 0.5)", "positive": "Random in [0, 1)"}
@@ -61,13 +61,13 @@ def titled(entries: dict[str, Any]) -> Choice:
 class Race:
     """`eta:0.1;eta:2,schedule:sqrt` is a race of two runs."""
 
-    def parse(self, text: str) -> Entrants:
-        entrants = text.split(";") if text else []
-        if len(entrants) > MAX_ENTRANTS:
-            raise InputError(f"must list at most {MAX_ENTRANTS} runs")
-        return tuple(tuple(self._change(part) for part in run.split(",") if part) for run in entrants)
+    def parse(self, text: str) -> RaceChanges:
+        race_settings = text.split(";") if text else []
+        if len(race_settings) > MAX_RACE_RUNS:
+            raise InputError(f"must list at most {MAX_RACE_RUNS} runs")
+        return tuple(tuple(self._change(part) for part in run.split(",") if part) for run in race_settings)
 
-    def format(self, value: Entrants) -> str:
+    def format(self, value: RaceChanges) -> str:
         # A lone comma keeps one unchanged run from reading back as no runs.
         return ";".join(",".join(f"{k}:{TABLE[k].kind.format(v)}" for k, v in run) or "," for run in value)
 
@@ -265,7 +265,7 @@ class Settings:
         lambda s: s.page == "compare",
     )
     on: str = setting("data", Choice({"data": "Data", "surface": "A surface"}), "Race on", racing)
-    runs: Entrants = setting((), Race(), "Runs", racing)
+    runs: RaceChanges = setting((), Race(), "Runs", racing)
 
     lesson: int = setting(0, Number(1, 999, whole=True), "Lesson", in_lesson)
     screen: int = setting(1, Number(1, 9, whole=True), "Screen", in_lesson)

@@ -6,13 +6,13 @@ import numpy as np
 
 from playground.arrays import Array, Mask, View
 from playground.errors import InputError, quoted
-from playground.surfaces.algebra import simplify
-from playground.surfaces.calculus import derivative
-from playground.surfaces.expression import Node, X, Y, walk
-from playground.surfaces.latex import to_latex
-from playground.surfaces.parser import parse
-from playground.surfaces.program import FormulaObjective, Program
-from playground.surfaces.source import to_source
+from playground.formulas.algebra import simplify
+from playground.formulas.calculus import derivative
+from playground.formulas.expression import Node, X, Y, walk
+from playground.formulas.latex import to_latex
+from playground.formulas.parser import parse
+from playground.formulas.program import FormulaObjective, Program
+from playground.formulas.source import to_source
 from playground.surfaces.surface import Surface, extent, lattice, place
 
 DEFAULT_VIEW: View = (-3.0, 3.0, -3.0, 3.0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.arrays import Array, View
-from playground.optim.objective import Objective
+from playground.engine.objective import Objective
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from playground.settings.kinds import Choice, Number, Switch
 from playground.settings.links import parse_value
 from playground.settings.table import START_WORDS, TABLE, Settings, on_data
 from playground.ui import text
-from playground.ui.visit import acknowledge, action, current
+from playground.ui.visitor import acknowledge, action, current
 from playground.wording import number
 
 # These span many decades, so they can be typed as well as slid.

@@ -17,8 +17,8 @@ from playground.runs.sources import Upload, columns_of
 from playground.settings.table import Settings
 from playground.ui import text
 from playground.ui.controls import Controls, folded
-from playground.ui.turns import Turn
-from playground.ui.visit import Visit, action, current
+from playground.ui.queueing import QueuedRequest
+from playground.ui.visitor import Visitor, action, current
 
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 12
@@ -27,13 +27,13 @@ ARRIVED = "arrived-table"
 ROOM_FOR_UPLOADS = 80 * MEGABYTE
 SMALL_UPLOAD = MEGABYTE // 8
 
-_held: WeakKeyDictionary[Visit, int] = WeakKeyDictionary()
+_held: WeakKeyDictionary[Visitor, int] = WeakKeyDictionary()
 _counting = threading.Lock()
 
 
-def file_controls(visit: Visit) -> None:
+def file_controls(visitor: Visitor) -> None:
     """For replacing a table. The first is asked for where the picture will be, which a phone shows too."""
-    if visit.settings.data == "file" and visit.upload is not None:
+    if visitor.settings.data == "file" and visitor.upload is not None:
         table_inputs()
 
 
@@ -51,55 +51,55 @@ def _receive(widget: str) -> None:
         st.session_state[ARRIVED] = (value.encode(errors="replace"), "") if pasted else (value.getvalue(), value.name)
 
 
-def read_arrivals(visit: Visit) -> None:
+def read_arrivals(visitor: Visitor) -> None:
     """Read a table that has just arrived, and settle the choice of columns for the one in hand."""
     if ARRIVED in st.session_state:
         try:
-            _take_table(visit, *st.session_state[ARRIVED])
+            _take_table(visitor, *st.session_state[ARRIVED])
         except InputError as error:
-            visit.table_faults = [str(error) + " The earlier table is still in use." * (visit.upload is not None)]
+            visitor.table_faults = [str(error) + " The earlier table is still in use." * (visitor.upload is not None)]
         del st.session_state[ARRIVED]
-    s = visit.settings
+    s = visitor.settings
     if s.data == "file":
-        visit.messages += visit.table_faults
-        if isinstance(visit.upload, Table):
-            visit.pages[visit.route] = replace(s, **asdict(suggest(visit.upload, columns_of(s))))
+        visitor.messages += visitor.table_faults
+        if isinstance(visitor.upload, Table):
+            visitor.pages[visitor.route] = replace(s, **asdict(suggest(visitor.upload, columns_of(s))))
 
 
-def _take_table(visit: Visit, content: bytes, name: str) -> None:
+def _take_table(visitor: Visitor, content: bytes, name: str) -> None:
     with work.job("Reading the table", len(content) * SECONDS_A_BYTE):
         table = read_table(content, name)
-    _hold(visit, table, len(content))
+    _hold(visitor, table, len(content))
     # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
-    s = visit.settings if visit.upload is None else replace(visit.settings, **asdict(Columns()))
-    visit.pages[visit.route] = s if s.x1 or isinstance(s.start, str) else replace(s, start="zero")
+    s = visitor.settings if visitor.upload is None else replace(visitor.settings, **asdict(Columns()))
+    visitor.pages[visitor.route] = s if s.x1 or isinstance(s.start, str) else replace(s, start="zero")
     known = {column.casefold() for column in (*table.names, NO_FEATURE, "")}
     absent = [column for column in (s.x1, s.x2, s.label) if column.strip().casefold() not in known]
-    visit.messages += [f"This table has no column {quoted(column)}, so another was chosen." for column in absent]
-    visit.upload, visit.table_faults = table, []
+    visitor.messages += [f"This table has no column {quoted(column)}, so another was chosen." for column in absent]
+    visitor.upload, visitor.table_faults = table, []
     try:
         resolve(table, columns_of(s))
     except InputError:
         guess = suggest(table, columns_of(s))
         if guess.label and not absent:
             classes = f"{quoted(guess.positive)} against {quoted(guess.negative)} in {quoted(guess.label)}"
-            visit.messages.append(f"The table leaves a choice open. The guess is {classes}; check it in the sidebar.")
+            visitor.messages.append(f"The table leaves a choice open. The guess is {classes}; check it in the sidebar.")
 
 
-def _hold(visit: Visit, upload: Upload, file_size: int) -> None:
+def _hold(visitor: Visitor, upload: Upload, file_size: int) -> None:
     """Count an upload against the server's room for them, which a visit gives back when it ends."""
     size = size_of(upload) + file_size
     with _counting:
-        others = sum(held for holder, held in _held.items() if holder is not visit)
-        if size > SMALL_UPLOAD and others + size > ROOM_FOR_UPLOADS * Turn().budget():
+        others = sum(held for holder, held in _held.items() if holder is not visitor)
+        if size > SMALL_UPLOAD and others + size > ROOM_FOR_UPLOADS * QueuedRequest().budget():
             raise InputError("The server has no room for another large file now. Try fewer rows, or again later.")
-        _held[visit] = size
+        _held[visitor] = size
 
 
-def column_pickers(visit: Visit) -> None:
-    if visit.settings.data == "file" and isinstance(visit.upload, Table):
+def column_pickers(visitor: Visitor) -> None:
+    if visitor.settings.data == "file" and isinstance(visitor.upload, Table):
         with st.expander("Columns and classes", expanded=True):
-            _pickers(visit.settings, visit.upload)
+            _pickers(visitor.settings, visitor.upload)
 
 
 def _pickers(s: Settings, table: Table) -> None:
@@ -126,9 +126,9 @@ def _pickers(s: Settings, table: Table) -> None:
             controls.choose(key, options)
 
 
-def preview(visit: Visit) -> None:
-    table = visit.upload
-    if visit.settings.data == "file" and isinstance(table, Table):
+def preview(visitor: Visitor) -> None:
+    table = visitor.upload
+    if visitor.settings.data == "file" and isinstance(table, Table):
         columns = dict(list(table.preview(PREVIEW_ROWS).items())[:PREVIEW_COLUMNS])
         text.table(columns, f"What was read: {table.rows:,} rows and {len(table.names):,} columns, beginning")
 
@@ -141,10 +141,10 @@ def experiment_opener() -> None:
 @action
 def _open_experiment() -> None:
     if file := st.session_state["experiment-file"]:
-        visit = current()
+        visitor = current()
         route, query, dataset = read_experiment(file.getvalue())
         if dataset is not None:
-            _hold(visit, dataset, file.size)
-            visit.upload, visit.table_faults = dataset, []
-        visit.open(route, query)
-        visit.destination = route
+            _hold(visitor, dataset, file.size)
+            visitor.upload, visitor.table_faults = dataset, []
+        visitor.open(route, query)
+        visitor.destination = route

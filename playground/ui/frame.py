@@ -7,16 +7,16 @@ from importlib.resources import files
 
 import streamlit as st
 
-from playground.export.offers import Shared
+from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
 from playground.settings.table import Settings, on_data, showable
 from playground.ui import text
 from playground.ui.controls import Controls
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
 from playground.ui.player import BuildScene, show_player
+from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
-from playground.ui.turns import Turn, taking_turns
-from playground.ui.visit import Visit, arrive, write_address
+from playground.ui.visitor import Visitor, arrive, write_address
 
 SCRIPTS = {
     "fit": "app.py",
@@ -29,7 +29,7 @@ STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}<
 NO_SIDEBAR = '<style>[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }</style>'
 # What has been imported lives for ever, so the collector need not stop every visitor to look through it.
 gc.freeze()
-Part = Callable[[Visit], None]
+Part = Callable[[Visitor], None]
 
 
 @dataclass(frozen=True)
@@ -46,72 +46,72 @@ class Page:
     story: Part | None = None
     build: BuildScene = page_scene
     settle: Callable[[Settings], Settings] = lambda s: s
-    veiled: Callable[[Visit], bool] = lambda visit: False
+    hides_outcome: Callable[[Visitor], bool] = lambda visitor: False
 
 
 def run_page(page: Page) -> None:
-    visit = arrive(page.route)
-    destination, visit.destination = visit.destination, ""
+    visitor = arrive(page.route)
+    destination, visitor.destination = visitor.destination, ""
     if destination not in ("", page.route):
         st.switch_page(SCRIPTS[destination])
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
-    st.html(STYLE + NO_SIDEBAR * bool(visit.settings.classroom or visit.settings.show or page.story))
+    st.html(STYLE + NO_SIDEBAR * bool(visitor.settings.classroom or visitor.settings.show or page.story))
     # Made in one order on every run, so that the player keeps its place and is never rebuilt.
     with st.container(gap=None):
         progress = st.container(key="progress").empty()
         above, messages = st.container(key="above"), st.container(key="messages")
-        beside = page.story and not visit.settings.classroom
+        beside = page.story and not visitor.settings.classroom
         story, main = st.columns([3, 7], gap="medium") if beside else (None, st.container())
         with main, st.container(gap="xsmall"):
             strip, stage, below = (st.container(key=name) for name in ("strip", "stage", "below"))
-    with taking_turns(Turn(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))) as turn:
-        turn.queue_up()
-        read_arrivals(visit)
-        write_address(visit)
-        s = visit.settings
+    with served(QueuedRequest(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))) as request:
+        request.queue_up()
+        read_arrivals(visitor)
+        write_address(visitor)
+        s = visitor.settings
         if s.classroom or s.show or page.story:
             with strip:
-                _strip(visit, page)
+                _strip(visitor, page)
         else:
             with st.sidebar:
-                _sidebar(visit, page)
+                _sidebar(visitor, page)
         with above:
             if not (s.classroom or s.show or page.story) and "Mobi" in st.context.headers.get("User-Agent", ""):
                 # A phone folds the sidebar away, and the menu with it.
                 menu("phone")
             if not s.show and (page.story or not s.classroom):
-                page.above(visit)
+                page.above(visitor)
         with stage:
-            played = _stage(visit, page)
+            played = _stage(visitor, page)
         with below:
-            preview(visit)
+            preview(visitor)
         if story and page.story:
-            with story, visit.reporting():
-                page.story(visit)
+            with story, visitor.reporting():
+                page.story(visitor)
         progress.empty()
     with messages:
-        for message in dict.fromkeys(visit.messages):
+        for message in dict.fromkeys(visitor.messages):
             text.alert(message)
-    visit.messages = []
-    if played and visit.sharing is not None:
-        share_dialog(Shared(replace(s, **visit.sharing), visit.upload, page.build, page.settle))
+    visitor.messages = []
+    if played and visitor.sharing is not None:
+        share_dialog(Exporter(replace(s, **visitor.sharing), visitor.upload, page.build, page.settle))
 
 
-def _stage(visit: Visit, page: Page) -> bool:
+def _stage(visitor: Visitor, page: Page) -> bool:
     """Show the run; whether that worked."""
-    s = visit.settings
-    if on_data(s) and s.data == "file" and visit.upload is None:
+    s = visitor.settings
+    if on_data(s) and s.data == "file" and visitor.upload is None:
         st.info("Upload or paste a table: one or two columns of numbers, and a column of labels.")
         table_inputs()
         return False
-    with visit.reporting():
-        show_player(visit, s, visit.upload, page.build, page.veiled(visit))
-        visit.last_shown[page.route] = (s, visit.upload)
+    with visitor.reporting():
+        show_player(visitor, s, visitor.upload, page.build, page.hides_outcome(visitor))
+        visitor.last_shown[page.route] = (s, visitor.upload)
         return True
-    if page.route in visit.last_shown:
-        with visit.reporting():
-            show_player(visit, *visit.last_shown[page.route], page.build, page.veiled(visit))
-            visit.messages[-1] += " The picture still shows the last settings that worked."
+    if page.route in visitor.last_shown:
+        with visitor.reporting():
+            show_player(visitor, *visitor.last_shown[page.route], page.build, page.hides_outcome(visitor))
+            visitor.messages[-1] += " The picture still shows the last settings that worked."
     return False
 
 
@@ -121,18 +121,18 @@ def menu(name: str = "main") -> None:
             st.page_link(script, label=route.title())
 
 
-def _sidebar(visit: Visit, page: Page) -> None:
+def _sidebar(visitor: Visitor, page: Page) -> None:
     st.html('<h1 class="app-name">Descent Playground</h1><p class="app-aim">New here? Start with Lessons.</p>')
     menu()
-    with visit.reporting():
-        page.sidebar(visit)
+    with visitor.reporting():
+        page.sidebar(visitor)
     experiment_opener()
-    Controls(visit.settings).show("classroom")
+    Controls(visitor.settings).show("classroom")
 
 
-def _strip(visit: Visit, page: Page) -> None:
+def _strip(visitor: Visitor, page: Page) -> None:
     """In place of the sidebar: one row, with only the controls that the link asks for."""
-    s = visit.settings
+    s = visitor.settings
     keys = [key for key in s.show or page.essentials(s) if key in showable(s) and key not in ("points", "ends")]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="controls"):
         if s.classroom:
@@ -140,8 +140,8 @@ def _strip(visit: Visit, page: Page) -> None:
                 menu()
                 Controls(s).show("classroom")
             if page.story:
-                with st.popover("Lesson"), visit.reporting():
-                    page.story(visit)
+                with st.popover("Lesson"), visitor.reporting():
+                    page.story(visitor)
         Controls(s, compact=True).show(*keys)
     if "data" in keys:
-        file_controls(visit)
+        file_controls(visitor)

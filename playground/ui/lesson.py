@@ -11,7 +11,7 @@ from playground.settings.links import query_of, read_query, write_query
 from playground.settings.table import TABLE, Settings
 from playground.ui.controls import Controls
 from playground.ui.frame import SCRIPTS, Page, menu, run_page
-from playground.ui.visit import Visit, acknowledge, action, current
+from playground.ui.visitor import Visitor, acknowledge, action, current
 
 CHOOSER = "lesson-chooser"
 
@@ -20,7 +20,7 @@ def lessons_page() -> None:
     run_page(
         Page(
             "lessons",
-            lambda visit: None,
+            lambda visitor: None,
             _top_row,
             lambda s: s.adjustable,
             _story,
@@ -35,35 +35,35 @@ def _place(s: Settings) -> tuple[int, int]:
     return s.lesson, s.screen
 
 
-def _undecided(visit: Visit) -> bool:
-    return _place(visit.settings) not in visit.predictions
+def _undecided(visitor: Visitor) -> bool:
+    return _place(visitor.settings) not in visitor.predictions
 
 
 @action
 def _go_to(lesson: int | None, screen: int = 1) -> None:
-    visit = current()
-    s, lesson = visit.settings, lesson or st.session_state[CHOOSER]
+    visitor = current()
+    s, lesson = visitor.settings, lesson or st.session_state[CHOOSER]
     query = {"lesson": str(lesson), "screen": str(screen)}
     # Screens that set up the same figure hand the student's work on.
     target = all_lessons()[lesson].screens[screen - 1]
     if lesson == s.lesson and target.query == screen_of(s).query:
         query |= {key: TABLE[key].kind.format(getattr(s, key)) for key in s.adjustable if key in target.controls}
-    visit.reopen(query)
+    visitor.reopen(query)
 
 
-def _top_row(visit: Visit) -> None:
-    if visit.settings.classroom:
+def _top_row(visitor: Visitor) -> None:
+    if visitor.settings.classroom:
         st.html("<style>.dp { --dp-room-above: calc(8.4rem + 2.6vw); }</style>")
-        st.container(key="question").markdown(screen_of(visit.settings).question)
+        st.container(key="question").markdown(screen_of(visitor.settings).question)
         return
     lessons = all_lessons()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         menu()
-        st.session_state[CHOOSER] = visit.settings.lesson
+        st.session_state[CHOOSER] = visitor.settings.lesson
         st.selectbox(
             "Lesson",
             list(lessons),
-            list(lessons).index(visit.settings.lesson),
+            list(lessons).index(visitor.settings.lesson),
             format_func=lambda number: f"{number}. {lessons[number].title}",
             key=CHOOSER,
             on_change=_go_to,
@@ -71,25 +71,25 @@ def _top_row(visit: Visit) -> None:
             label_visibility="collapsed",
             width=280,
         )
-        Controls(visit.settings).show("classroom")
+        Controls(visitor.settings).show("classroom")
 
 
-def _story(visit: Visit) -> None:
-    s = visit.settings
+def _story(visitor: Visitor) -> None:
+    s = visitor.settings
     lesson, screen = all_lessons()[s.lesson], screen_of(s)
     part = f" ({s.screen} of {len(lesson.screens)})" if len(lesson.screens) > 1 else ""
     with st.container(key="lesson"):
         st.header(f"{s.lesson}. {lesson.title}{part}", anchor=False)
         st.markdown(screen.idea)
         st.latex(screen.formula)
-        with st.container(), visit.reporting():
-            _prediction(visit)
+        with st.container(), visitor.reporting():
+            _prediction(visitor)
         _ways_on(s)
 
 
-def _prediction(visit: Visit) -> None:
-    s, screen = visit.settings, screen_of(visit.settings)
-    chosen = visit.predictions.get(_place(s))
+def _prediction(visitor: Visitor) -> None:
+    s, screen = visitor.settings, screen_of(visitor.settings)
+    chosen = visitor.predictions.get(_place(s))
     if chosen is None:
         key = f"prediction-{s.lesson}-{s.screen}"
         choice = st.radio(f"**Predict:** {screen.question}", screen.options, None, key=key, on_change=acknowledge)
@@ -107,11 +107,11 @@ def _prediction(visit: Visit) -> None:
 
 @action
 def _commit(key: str) -> None:
-    visit = current()
-    screen = screen_of(visit.settings)
-    visit.predictions[_place(visit.settings)] = screen.options.index(st.session_state[key])
+    visitor = current()
+    screen = screen_of(visitor.settings)
+    visitor.predictions[_place(visitor.settings)] = screen.options.index(st.session_state[key])
     if screen.reveal:
-        visit.change(read_query(query_of(f"?{screen.reveal}"))[0])
+        visitor.change(read_query(query_of(f"?{screen.reveal}"))[0])
 
 
 def _ways_on(s: Settings) -> None:

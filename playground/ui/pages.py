@@ -7,19 +7,19 @@ from typing import Any
 import streamlit as st
 
 from playground.errors import InputError
-from playground.runs.compare import entrants
+from playground.runs.compare import race_settings
 from playground.runs.surface import terrain_of
 from playground.scenes.pages import with_runs
 from playground.scenes.race import LETTERS
 from playground.settings.defaults import surface_names
 from playground.settings.examples import EXAMPLES
 from playground.settings.links import query_of
-from playground.settings.table import MAX_ENTRANTS, TABLE, on_surface, racing
+from playground.settings.table import MAX_RACE_RUNS, TABLE, on_surface, racing
 from playground.surfaces.convexity import PAIRS, find_violation
 from playground.ui.controls import Controls
 from playground.ui.files import column_pickers, file_controls
 from playground.ui.frame import Page, run_page
-from playground.ui.visit import Visit, acknowledge, action, current
+from playground.ui.visitor import Visitor, acknowledge, action, current
 
 MODEL = ("model", "kernel", "gamma", "degree", "lam")
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
@@ -40,9 +40,9 @@ def compare_page() -> None:
     run_page(Page("compare", _compare_sidebar, _modes, lambda s: ("compare", "steps")))
 
 
-def _data_and_model(visit: Visit, controls: Controls) -> None:
+def _data_and_model(visitor: Visitor, controls: Controls) -> None:
     controls.show("data")
-    file_controls(visit)
+    file_controls(visitor)
     controls.show(*MODEL)
 
 
@@ -51,20 +51,20 @@ def _more_data_and_model(controls: Controls) -> None:
     controls.fold("More on the model", *(MODEL if racing(controls.s) else ()), *MORE_MODEL)
 
 
-def _fit_sidebar(visit: Visit) -> None:
-    controls = Controls(visit.settings)
+def _fit_sidebar(visitor: Visitor) -> None:
+    controls = Controls(visitor.settings)
     # In a container, so that the controls below keep their place when these come and go.
     with st.container():
-        _data_and_model(visit, controls)
+        _data_and_model(visitor, controls)
     controls.show("eta")
     with st.container():
         controls.show("schedule", "decay")
-    column_pickers(visit)
+    column_pickers(visitor)
     _more_data_and_model(controls)
     controls.fold("More on the descent", "steps", "tol", "start", *METHOD)
 
 
-def _examples(visit: Visit) -> None:
+def _examples(visitor: Visitor) -> None:
     st.pills("Try", list(EXAMPLES), key="examples", on_change=_open_example)
 
 
@@ -76,8 +76,8 @@ def _open_example() -> None:
         current().reopen(query_of(f"?{EXAMPLES[name].query}"))
 
 
-def _surfaces_sidebar(visit: Visit) -> None:
-    controls = Controls(visit.settings)
+def _surfaces_sidebar(visitor: Visitor) -> None:
+    controls = Controls(visitor.settings)
     with st.container():
         controls.show("surface", "versus", "formula", "condition")
     controls.show("eta")
@@ -87,44 +87,44 @@ def _surfaces_sidebar(visit: Visit) -> None:
     controls.fold("More on the view", "view", "ends")
 
 
-def _surface_tools(visit: Visit) -> None:
+def _surface_tools(visitor: Visitor) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="modes"):
-        Controls(visit.settings).show("look", "chord")
-        if visit.settings.chord and TABLE["chord"].applies(visit.settings):
+        Controls(visitor.settings).show("look", "chord")
+        if visitor.settings.chord and TABLE["chord"].applies(visitor.settings):
             st.button("Find a violating pair", on_click=_find_violation)
 
 
 @action
 def _find_violation() -> None:
-    visit = current()
-    for name in surface_names(visit.settings):
-        if pair := find_violation(terrain_of(visit.settings, name).surface):
-            return visit.change({"ends": tuple(float(f"{value:.6g}") for point in pair for value in point)})
+    visitor = current()
+    for name in surface_names(visitor.settings):
+        if pair := find_violation(terrain_of(visitor.settings, name).surface):
+            return visitor.change({"ends": tuple(float(f"{value:.6g}") for point in pair for value in point)})
     raise InputError(f"A search of {PAIRS:,} pairs in view found none that breaks the definition. That is no proof.")
 
 
-def _modes(visit: Visit) -> None:
+def _modes(visitor: Visitor) -> None:
     with st.container(horizontal=True, key="modes"):
-        Controls(visit.settings).show("compare")
+        Controls(visitor.settings).show("compare")
 
 
-def _compare_sidebar(visit: Visit) -> None:
-    s = visit.settings
+def _compare_sidebar(visitor: Visitor) -> None:
+    s = visitor.settings
     controls = Controls(s)
     with st.container():
         controls.show("on", "surface", "formula", "condition")
         if racing(s):
             controls.show("data")
-            file_controls(visit)
+            file_controls(visitor)
         else:
-            _data_and_model(visit, controls)
+            _data_and_model(visitor, controls)
     with st.container():
-        if racing(s) and (on_surface(s) or s.data != "file" or visit.upload):
-            with visit.reporting():
-                _entrant_controls(visit)
+        if racing(s) and (on_surface(s) or s.data != "file" or visitor.upload):
+            with visitor.reporting():
+                _race_run_controls(visitor)
     with st.container():
         if not on_surface(s):
-            column_pickers(visit)
+            column_pickers(visitor)
             _more_data_and_model(controls)
     if s.compare != "sweep":
         controls.fold(
@@ -132,8 +132,8 @@ def _compare_sidebar(visit: Visit) -> None:
         )
 
 
-def _entrant_controls(visit: Visit) -> None:
-    s = with_runs(visit.settings, visit.upload)
+def _race_run_controls(visitor: Visitor) -> None:
+    s = with_runs(visitor.settings, visitor.upload)
     letters = list(LETTERS[: len(s.runs)])
     if st.session_state.get(EDITED_RUN) not in letters:
         st.session_state[EDITED_RUN] = letters[0]
@@ -152,11 +152,11 @@ def _entrant_controls(visit: Visit) -> None:
     def change(values: Mapping[str, Any]) -> None:
         current().change({"runs": (*before, tuple((dict(run) | dict(values)).items()), *after)})
 
-    controls = Controls(replace(entrants(s)[at], runs=()), change, "run")
+    controls = Controls(replace(race_settings(s)[at], runs=()), change, "run")
     controls.show("eta", "schedule", "decay", "lam")
     controls.fold("More on this run", *METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
-        st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_ENTRANTS)
+        st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_RACE_RUNS)
         st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)
 
 

@@ -20,7 +20,7 @@ from playground.settings.defaults import without_viewing
 from playground.settings.links import parse_value
 from playground.settings.table import Settings
 from playground.ui.assets import assets_url
-from playground.ui.visit import Visit, action, current
+from playground.ui.visitor import Visitor, action, current
 
 BuildScene = Callable[[Settings, Upload], Scene]
 # Each tool that changes the run, and the setting that it changes.
@@ -44,45 +44,46 @@ def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
     return outcome
 
 
-def show_player(visit: Visit, s: Settings, upload: Upload, build: BuildScene, veiled: bool) -> None:
+def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene, hides_outcome: bool) -> None:
     upload = upload if s.data == "file" else None
     scene = _encoded(build, without_viewing(s), upload)
-    is_current = s is visit.settings
+    is_current = s is visitor.settings
+    tools = [tool for tool, key in TOOLS.items() if key in (s.show or s.adjustable or TOOLS.values())]
+    # Advice may change any setting, so its button is for a page that shows them all.
+    tools += [] if s.show else ["Advice"]
     options = {
         "assets": assets_url(),
-        "key": visit.route,
-        "opening": str(visit.openings.get(visit.route, 0)),
+        "key": visitor.route,
+        "restarts": str(visitor.restarts.get(visitor.route, 0)),
         # A lesson's figure waits for the prediction.
         "step": 0 if s.lesson and s.step is None else s.step,
         "dial": s.dial,
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "lesson" if s.lesson else "page",
-        "tools": [
-            tool for tool, key in TOOLS.items() if key in (s.show or s.adjustable or TOOLS.values()) and is_current
-        ],
+        "tools": tools if is_current else [],
         "share": is_current,
-        "veiled": veiled,
+        "hideOutcome": hides_outcome,
     }
     header = json.dumps(options).encode()
-    key = f"player-{visit.route}"
+    key = f"player-{visitor.route}"
     _component(key=key, data=struct.pack("<I", len(header)) + header + scene, on_event_change=lambda: _on_event(key))
 
 
 @action
 def _on_event(key: str) -> None:
-    visit = current()
+    visitor = current()
     event: dict[str, Any] = st.session_state[key].get("event") or {}
     if "set" in event:
-        visit.change(_parsed(event["set"]))
+        visitor.change(_parsed(event["set"]))
     if "share" in event:
-        visit.sharing = _parsed(event["share"])
+        visitor.sharing = _parsed(event["share"])
     if "rows" in event:
-        s = visit.settings
+        s = visitor.settings
         rows = points.check_rows(np.array(event["rows"] or np.empty((0, 3)), dtype=float), points.MAX_POINTS)
         view = parse_value("view", ",".join(map(str, event["view"])))
         if s.data != "drawn":
-            visit.remember_own()
-        visit.pages[visit.route] = replace(as_drawing(s, load_dataset(s, visit.upload), rows, view), step=None)
+            visitor.remember_own()
+        visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
 
 
 def _parsed(texts: dict[str, str]) -> dict[str, Any]:

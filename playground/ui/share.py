@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from playground.export.offers import Shared
+from playground.export.exporter import Exporter
 from playground.settings.links import ROUTES
 from playground.settings.table import TABLE, Settings, showable
 from playground.ui import text
-from playground.ui.turns import Turn, taking_turns
-from playground.ui.visit import action, current
+from playground.ui.queueing import QueuedRequest, served
+from playground.ui.visitor import action, current
 
 # A denser code than this holds cannot be read from across a room.
 LONGEST_QR = 1_200
@@ -31,11 +31,11 @@ def _close() -> None:
 
 
 @st.dialog("Share this run", width="large", on_dismiss=_close)
-def share_dialog(shared: Shared) -> None:
-    with taking_turns(Turn()):
+def share_dialog(exporter: Exporter) -> None:
+    with served(QueuedRequest()):
         left, right = st.columns([3, 2], gap="medium")
         with left:
-            linked = replace(shared, settings=_link_options(shared.settings))
+            linked = replace(exporter, settings=_link_options(exporter.settings))
             link = linked.link(base_url(current().route))
             if link:
                 st.code(link, language=None, wrap_lines=True, height=110)
@@ -65,33 +65,33 @@ def _qr_code(link: str | None) -> None:
         text.note("This address works only on this computer. For phones, open the app at its network address first.")
 
 
-def _downloads(shared: Shared) -> None:
-    dataset = shared.dataset
-    descents = shared.descents() if dataset is None or shared.settings.data != "drawn" or _can_fit(shared) else []
+def _downloads(exporter: Exporter) -> None:
+    dataset = exporter.dataset
+    descents = exporter.descents() if dataset is None or exporter.settings.data != "drawn" or _can_fit(exporter) else []
     which = 0
     if len(descents) > 1:
         which = st.selectbox("Script and trajectory of", range(len(descents)), format_func=lambda at: descents[at][0])
     offers: list[tuple[str, str, Callable[[], bytes]]] = [
-        ("Experiment file", "experiment.json", shared.experiment),
-        ("HTML player", "run.html", shared.html),
-        ("Animated GIF", "run.gif", shared.gif),
-        ("PNG of this step", "step.png", shared.png),
+        ("Experiment file", "experiment.json", exporter.experiment),
+        ("HTML player", "run.html", exporter.html),
+        ("Animated GIF", "run.gif", exporter.gif),
+        ("PNG of this step", "step.png", exporter.png),
     ]
     if descents:
-        offers.append(("NumPy script", "descent.py", partial(shared.script, which)))
-        offers.append(("Trajectory CSV", "trajectory.csv", partial(shared.trajectory, which)))
+        offers.append(("NumPy script", "descent.py", partial(exporter.script, which)))
+        offers.append(("Trajectory CSV", "trajectory.csv", partial(exporter.trajectory, which)))
     if dataset is not None:
-        offers.append(("Data CSV", "data.csv", shared.data))
+        offers.append(("Data CSV", "data.csv", exporter.data))
     with st.container(horizontal=True):
         for label, name, build in offers:
             st.download_button(label, partial(_in_turn, build), name, on_click="ignore", icon=":material/download:")
 
 
-def _can_fit(shared: Shared) -> bool:
+def _can_fit(exporter: Exporter) -> bool:
     """A drawing stays on screen even when it cannot be fitted."""
-    return not any(line.status == "waiting" for line in shared.build_scene(shared.settings, shared.upload).lines)
+    return not any(line.status == "waiting" for line in exporter.build_scene(exporter.settings, exporter.upload).lines)
 
 
 def _in_turn(build: Callable[[], bytes]) -> bytes:
-    with taking_turns(Turn()):
+    with served(QueuedRequest()):
         return build()

@@ -1,0 +1,110 @@
+"""All the ways to take one run away. Nothing is built until its method is called."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from playground.data import points
+from playground.data.dataset import Dataset
+from playground.data.split import hold_out
+from playground.export.experiment import write_experiment
+from playground.export.html import standalone_page
+from playground.runs import compare
+from playground.runs.fit import FitRun, run_fit
+from playground.runs.problem import build_problem
+from playground.runs.sources import Upload, as_drawing, load_dataset
+from playground.runs.surface import SurfaceRun, run_surface
+from playground.scenes.model import Scene
+from playground.scenes.pages import page_scene, with_runs
+from playground.scenes.race import names_of
+from playground.settings import links
+from playground.settings.defaults import surface_names
+from playground.settings.table import Settings, on_surface, racing
+from playground.surfaces.named import TITLES
+
+
+@dataclass(frozen=True)
+class Exporter:
+    settings: Settings
+    upload: Upload = None
+    build_scene: Callable[[Settings, Upload], Scene] = page_scene
+    # From a lesson's settings to those of the run that it shows.
+    settle: Callable[[Settings], Settings] = lambda s: s
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return None if on_surface(self.settings) else load_dataset(self.settle(self.settings), self.upload)
+
+    def link(self, base_url: str) -> str | None:
+        """A file's rows travel in the link as points; None where they are too many."""
+        s, dataset = with_runs(self.settings, self.upload), self.dataset
+        if dataset is not None and s.data == "file":
+            if len(dataset.y) > points.MAX_POINTS:
+                return None
+            s = as_drawing(s, dataset, points.to_rows(dataset, hold_out(dataset, s.test, s.seed)), ())
+        link = links.link(base_url, s)
+        return link if len(link) <= links.LONGEST_LINK else None
+
+    def experiment(self) -> bytes:
+        s = with_runs(self.settings, self.upload)
+        return write_experiment(s, self.dataset if s.data == "file" else None)
+
+    def html(self) -> bytes:
+        return standalone_page(self._scene(), self.settings).encode()
+
+    def gif(self) -> bytes:
+        # Imported late, because matplotlib costs memory that most visits never need.
+        from playground.export.images import gif
+
+        scene = self._scene()
+        return gif(scene, self._dial(scene))
+
+    def png(self) -> bytes:
+        from playground.export.images import png
+
+        scene, step = self._scene(), self.settings.step
+        return png(scene, scene.steps if step is None else min(step, scene.steps), self._dial(scene))
+
+    def script(self, which: int = 0) -> bytes:
+        from playground.export.script import script
+
+        return script(self._run(which)).encode()
+
+    def trajectory(self, which: int = 0) -> bytes:
+        from playground.export.tables import trajectory_csv
+
+        return trajectory_csv(self._run(which)).encode("utf-8-sig")
+
+    def data(self) -> bytes:
+        from playground.export.tables import data_csv
+
+        s = self.settle(self.settings)
+        dataset = load_dataset(s, self.upload)
+        return data_csv(dataset, hold_out(dataset, s.test, s.seed), s.label or "label").encode("utf-8-sig")
+
+    def descents(self) -> list[tuple[str, Settings]]:
+        """Each single descent on the page, by name. A λ sweep has none: it shows optima."""
+        s = with_runs(self.settle(self.settings), self.upload)
+        if racing(s):
+            return list(zip(names_of(compare.race_settings(s)), compare.race_settings(s), strict=True))
+        if s.page == "surfaces":
+            return [(TITLES[name], replace(s, surface=name)) for name in surface_names(s)]
+        if s.page == "fit":
+            return [("", s)]
+        if s.compare == "sweep":
+            return []
+        problem = build_problem(s, load_dataset(s, self.upload))
+        etas = compare.map_etas(problem)
+        dial = compare.nearest_to_safe(problem, etas) if s.dial is None else min(s.dial, len(etas) - 1)
+        return [("", replace(s, eta=float(etas[dial]), tol=0))]
+
+    def _run(self, which: int) -> FitRun | SurfaceRun:
+        _, s = self.descents()[which]
+        return run_surface(s, s.surface) if on_surface(s) else run_fit(s, load_dataset(s, self.upload))
+
+    def _scene(self) -> Scene:
+        return self.build_scene(self.settings, self.upload)
+
+    def _dial(self, scene: Scene) -> int:
+        if scene.dial is None:
+            return 0
+        return scene.dial.start if self.settings.dial is None else min(self.settings.dial, len(scene.dial.labels) - 1)

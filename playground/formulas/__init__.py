@@ -1,0 +1,1 @@
+"""One small language for surfaces, methods, schedules, costs and kernels: it is run, typeset and exported."""

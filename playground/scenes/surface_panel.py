@@ -1,0 +1,158 @@
+"""One surface as a panel: a contour or a 3-D plot, with its stationary points."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from playground.arrays import Array, View
+from playground.engine.descent import Path
+from playground.runs.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
+from playground.runs.surface import Terrain
+from playground.scenes import figures
+from playground.scenes.model import HessianAxes, Layer, LegendEntry, Marks, Panel, Pick, Track, Trail, by_step, padded
+from playground.scenes.palette import BASIN_COLOURS
+from playground.surfaces.surface import Surface, extent
+from playground.wording import count
+
+CONTOUR_SIDE = 91
+SIDE = 61
+LANDMARKS = {
+    "minimum": ("star", "★", "@star", "@warn"),
+    "saddle": ("x", "✖", "@ink", "@ink"),
+    "maximum": ("triangle-up", "▲", "@ink", "@ink"),
+}
+
+
+def sample(surface: Surface, view: View, side: int) -> tuple[Array, Array, Array]:
+    """x, y and the heights over them, NaN outside the function's domain."""
+    x, y = np.linspace(*view[:2], side), np.linspace(*view[2:], side)
+    heights = surface.objective.value(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    return x, y, np.where(np.abs(heights) < 1e100, heights, np.nan).reshape(side, side)
+
+
+def height_range(heights: Array) -> tuple[float, float]:
+    """The lowest and highest, unless a pole would flatten everything else."""
+    finite = heights[np.isfinite(heights)]
+    low, lowish, highish, high = np.percentile(finite, [0, 2, 98, 100]) if finite.size else (0, 0, 1, 1)
+    room = highish - lowish
+    return float(max(low, lowish - room)), float(min(high, highish + room))
+
+
+def _shades(terrain: Terrain, heights: Array) -> tuple[Array, float, float]:
+    low, high = height_range(heights)
+    if not terrain.minima or terrain.minima[0].value > low + 0.01 * (high - low):
+        return heights, *figures.span_of([low, high], margin=0)
+    decades = 1.3 if len(terrain.minima) > 4 else 3.3 if terrain.surface.name == "rosenbrock" else 2.8
+    return figures.shading(heights, min(terrain.minima[0].value, low), high, decades)
+
+
+def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: Basins | None = None) -> Panel:
+    surface = terrain.surface
+    view = surface.view
+    x, y, heights = sample(surface, view, CONTOUR_SIDE)
+    traces = [figures.contour(x, y, heights, _shades(terrain, heights), fill=basins is None)]
+    keys = []
+    for kind, (symbol, character, colour, key_colour) in LANDMARKS.items():
+        places = np.array([found.point for found in terrain.stationary if found.kind == kind])
+        if len(places):
+            size = (15 if kind == "minimum" else 9) * (1 if len(terrain.stationary) < 12 else 0.65)
+            edge = "#1c2330" if kind == "minimum" else "@paper"
+            traces.append(figures.markers(places, kind, symbol, colour, size, edge))
+            keys.append(LegendEntry(character, key_colour, kind))
+    caption = {True: "Convex.", False: "Not convex.", None: ""}[surface.convex]
+    if basins:
+        traces.insert(0, _basin_map(view, basins))
+        layers, caption = [_swarm(view, basins), *layers], _basin_caption(basins)
+    width, height = extent(view)
+    one_scale = {"scaleanchor": "x"} if 1 / 3 <= width / height <= 3 else {}
+    figure = figures.figure(
+        traces,
+        figures.axis("x", view[:2], constrain="domain"),
+        figures.axis("y", view[2:], constrain="domain") | one_scale,
+    )
+    return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
+
+
+def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: str) -> Panel:
+    surface = terrain.surface
+    x, y, heights = sample(surface, surface.view, SIDE)
+    shades, low, high = _shades(terrain, heights)
+    traces: list[figures.Trace] = [
+        {"type": "surface", "x": x, "y": y, "z": heights, "surfacecolor": shades, "cmin": low, "cmax": high}
+        | {"colorscale": [[0, "@near"], [0.6, "@middle"], [1, "@level"]], "showscale": False}
+        | {"hovertemplate": "%{x:.3g}, %{y:.3g}<br>height %{z:.4g}<extra></extra>"}
+    ]
+    keys = []
+    for (kind, (_, _, colour, key_colour)), symbol, character in zip(
+        LANDMARKS.items(), ("circle", "diamond", "square"), "●◆■", strict=True
+    ):
+        places = np.array([[*found.point, found.value] for found in terrain.stationary if found.kind == kind])
+        if len(places):
+            # Lifted a hair, or the surface would hide it from above.
+            places[:, 2] += 0.005 * np.ptp(height_range(heights))
+            marker = {"symbol": symbol, "color": colour, "size": 5, "line": {"color": "@ink", "width": 1}}
+            traces.append(
+                {"type": "scatter3d", "mode": "markers", "name": kind, "marker": marker, "hoverinfo": "name"}
+                | dict(zip("xyz", places.T, strict=True))
+            )
+            keys.append(LegendEntry(character, key_colour, kind))
+    spans = {"x": surface.view[:2], "y": surface.view[2:], "z": figures.span_of(height_range(heights), 0.03)}
+    scene = {
+        f"{name}axis": {"title": {"text": "F" if name == "z" else name}, "range": list(span)}
+        | {"gridcolor": "@rule", "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5}
+        for name, span in spans.items()
+    }
+    camera = {"eye": {"x": -0.7, "y": 1.55, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.18}}
+    shape = {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}, "camera": camera}
+    return replace(
+        flat,
+        figure={"data": traces, "layout": {"scene": scene | shape}},
+        layers=[Trail(by_step(np.column_stack([path.weights, path.losses])), path_colour)],
+        tools=[],
+        keys=keys,
+        caption="The path shows through the surface.",
+        hint="Drag to turn it.",
+        flat=flat,
+    )
+
+
+def hessian_axes(surface: Surface, path: Path) -> tuple[HessianAxes, Array]:
+    """The layer, and the eigenvalues at each step."""
+    hessians = surface.objective.hessian(path.weights)
+    defined = np.all(np.isfinite(hessians), axis=(1, 2), keepdims=True)
+    values, vectors = np.linalg.eigh(np.where(defined, hessians, 0))
+    values[~defined.ravel()] = np.nan
+    return HessianAxes(by_step(path.weights), by_step(vectors.transpose(0, 2, 1)), by_step(values)), values
+
+
+def _swarm(view: View, basins: Basins) -> Marks:
+    places = padded(basins.swarm)
+    # Points that have left are parked just outside, which keeps 16 bits precise enough inside.
+    margin = extent(view)
+    x, y = np.clip(np.nan_to_num(places, copy=False), view[::2] - margin, view[1::2] + margin, out=places).T
+    return Marks(Track(x, ("step",), coarse=True), Track(y, ("step",), coarse=True), "dots", "@ink", 2)
+
+
+def _basin_map(view: View, basins: Basins) -> figures.Trace:
+    colours = ["@elsewhere", "@escaped", "@paper", *BASIN_COLOURS]
+    codes = np.where(basins.ends >= 0, basins.ends % len(BASIN_COLOURS), basins.ends) - ELSEWHERE
+    scale = [[(index + end) / len(colours), colour] for index, colour in enumerate(colours) for end in (0, 1)]
+    x, y = (np.linspace(*span, len(codes) + 1) for span in (view[:2], view[2:]))
+    return figures.heatmap(x, y, codes, scale, zmin=-0.5, zmax=len(colours) - 0.5, hoverinfo="skip")
+
+
+def _basin_caption(basins: Basins) -> str:
+    ends = basins.ends
+    reached = len(np.unique(ends[ends >= 0]))
+    minima = (
+        "1 minimum" if reached == 1 else f"{reached} minima{', in repeating colours' * (reached > len(BASIN_COLOURS))}"
+    )
+    fates = [
+        (ends >= 0, f"reach {minima}"),
+        (ends == ESCAPED, "leave (grey)"),
+        (ends == ELSEWHERE, "rest at no marked minimum (brown)"),
+        (ends == UNSETTLED, "have not settled (blank)"),
+    ]
+    parts = [f"{'all' if chosen.all() else format(chosen.sum(), ',')} {fate}" for chosen, fate in fates if chosen.any()]
+    return f"Of {count(ends.size, 'start')} ({len(basins.swarm)} drawn), {'; '.join(parts)}."

@@ -1,0 +1,225 @@
+"""Pixels of the PNG and the GIF, against the mathematics."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from scipy.special import expit
+
+from playground import work
+from playground.errors import InputError
+from playground.export.images import MOST_FRAMES, frame_steps, gif, png
+from playground.export.pen import Pen, rgb
+from playground.export.slide import Slide
+from playground.runs.fit import run_fit
+from playground.runs.sources import load_dataset
+from playground.scenes import figures
+from playground.scenes.fit import fit_scene, view_of
+from playground.scenes.model import (
+    Chord,
+    Cursor,
+    Handles,
+    HessianAxes,
+    Marks,
+    Panel,
+    Product,
+    Scale,
+    Scene,
+    Track,
+    Trail,
+    by_dial,
+    by_step,
+    fixed,
+)
+from playground.scenes.pages import page_scene
+from playground.settings.defaults import page_defaults
+
+pytestmark = pytest.mark.filterwarnings("error")
+UNIT = figures.axis("", (0, 1))
+
+
+def scene_of(page, **given):
+    return page_scene(page_defaults(page, given))
+
+
+def plain_scene(layers=(), traces=(), x=UNIT, y=UNIT, tools=(), **layout):
+    panel = Panel("", "", figures.figure(traces, x, y, **layout), layers, tools)
+    return Scene([panel], steps=9, dial=Scale("η", "abc"))
+
+
+def inside(scene, step=0, dial=0, panel=0):
+    """The pixels of one plot, bottom row first."""
+    image = Image.open(io.BytesIO(png(scene, step, dial)))
+    assert image.size == (1920, 1080)
+    return np.asarray(image.crop(Slide(scene, dial, 1).plots[panel].box), dtype=float)[::-1]
+
+
+def where(pixels, colour):
+    """The places that have this colour, as shares of the way across and up."""
+    rows, columns = np.nonzero(np.abs(pixels - 255 * np.array(rgb(colour))).max(axis=2) < 12)
+    return (np.column_stack([columns, rows]) + 0.5) / pixels.shape[1::-1]
+
+
+def is_at(pixels, across, up, colour, reach=0):
+    row, column = int(up * len(pixels)), int(across * pixels.shape[1])
+    patch = pixels[row - reach : row + reach + 1, column - reach : column + reach + 1]
+    return len(where(patch, colour)) == (2 * reach + 1) ** 2
+
+
+@pytest.mark.parametrize("look", ["contour", "3d"])
+def test_the_marker_is_where_descent_puts_it(look):
+    scene = scene_of("surfaces", versus="none", start=(-2.0, 1.0), eta=0.1, look=look)
+    pixels = inside(scene, step=3)
+    assert pixels.shape[0] == pytest.approx(pixels.shape[1], abs=1)
+    for step in (2, 3, 4):
+        across, up = (np.array([-2, 1]) * 0.8**step + 3) / 6
+        assert is_at(pixels, across, up, "@path", reach=5) == (step == 3)
+    assert where(pixels, "@star").mean(axis=0) == pytest.approx([0.5, 0.5], abs=0.003)
+
+
+@pytest.mark.parametrize("model", ["linear", "kernel"])
+def test_regions_have_the_colour_of_the_probability(model):
+    s = page_defaults("fit", {"data": "moons", "n": 20, "model": model, "eta": 3.0, "steps": 12})
+    run = run_fit(s, load_dataset(s))
+    pixels, view = inside(fit_scene(run), step=8, panel=1), np.array(view_of(s, load_dataset(s)))
+    shares = np.random.RandomState(0).uniform(0.02, 0.98, (400, 2))
+    points = view[::2] + shares * (view[1::2] - view[::2])
+    p = expit(run.problem.features.scores(run.path.weights[8:9], points)).T
+    tint = np.where(p > 0.5, rgb("@positive"), rgb("@negative"))
+    columns, rows = (shares * pixels.shape[1::-1]).astype(int).T
+    errors = np.abs(pixels[rows, columns] - 255 * (1 + 0.45 * np.abs(2 * p - 1) * (tint - 1))).max(axis=1)
+    # The rest fall on points and lines.
+    assert (errors < 3).mean() > 0.93
+
+
+def test_a_runaway_is_pointed_at_from_the_edge():
+    scene = plain_scene([Trail(by_step([[2, 0.5], [1e90, 0.5]]))])
+    assert where(inside(scene, step=9), "@path").mean(axis=0) == pytest.approx([0.98, 0.5], abs=0.02)
+
+
+def test_log_and_reversed_axes():
+    dot = Marks(by_dial([1, 10, 100]), by_step([0.5, 0.25]), "dots", "@good")
+    scene = plain_scene([dot], x=figures.axis("", (100, 0.01), log=True), y=figures.axis("", (1, 0)))
+    assert where(inside(scene, 5, 1), "@good").mean(axis=0) == pytest.approx([0.25, 0.75], abs=0.002)
+
+
+def test_scaleratio():
+    dots = Marks(fixed([0.4, 0.6]), fixed([0.45, 0.55]), "dots", "@good")
+    pixels = inside(plain_scene([dots], y=UNIT | {"scaleanchor": "x", "scaleratio": 2}))
+    width, height = np.ptp(where(pixels, "@good"), axis=0) * pixels.shape[1::-1]
+    assert width == pytest.approx(height, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("layer", "colour", "centre"),
+    [
+        *(
+            (Marks(fixed([0.2, 0.4]), fixed([0.6, 0.8]), style, "@good", 9), "@good", (0.3, 0.7))
+            for style in ("line", "dashes", "dots", "diamonds", "rings")
+        ),
+        (Marks(fixed([0.3]), fixed([0.8]), "bars", "@good", 0.1), "@good", (0.3, 0.4)),
+        (
+            Marks(fixed([0.2, 0.4]), fixed([0.6, 0.8]), "dots", "@good", mask=Track(np.uint8([64]))),
+            "@good",
+            (0.4, 0.8),
+        ),
+        (
+            Marks(fixed([0.3]), Product(fixed([0]), fixed([[1]]), "log_loss"), "dots"),
+            "@ink",
+            (0.3, np.log(2)),
+        ),
+        (Cursor(fixed(0.3), colour="@good"), "@good", (0.3, 0.5)),
+        (Cursor(fixed(0.3), True, "@good"), "@good", (0.5, 0.3)),
+        # Its label draws the centre a little inwards.
+        (HessianAxes(fixed([0.3, 0.6]), fixed(np.eye(2)), fixed([-1, np.nan])), "@bad", (0.32, 0.6)),
+        (
+            Chord(np.array([0, 0.9, 0]), np.array([0, 1, 0]) > 0, np.eye(2), (0, 1, 0, 1), 0),
+            "@bad",
+            (0.5, 0.3),
+        ),
+    ],
+)
+def test_each_layer_is_in_its_place(layer, colour, centre):
+    assert where(inside(plain_scene([layer])), colour).mean(axis=0) == pytest.approx(centre, abs=0.012)
+
+
+def test_heatmap_shapes_and_handles():
+    cells = figures.heatmap(
+        np.array([0, 0.2, 0.6]),
+        np.array([0, 0.5, 1]),
+        np.array([[0, 0], [0, 1]]),
+        [[0, "@far"], [1, "@good"]],
+    )
+    handles = Handles(np.array([[0.7, 0.2], [0.7, 0.4]]))
+    shapes = [{"type": "rect", "x0": 0.8, "x1": 0.9, "y0": 0, "y1": 1, "fillcolor": "@bad", "line": {"width": 0}}]
+    pixels = inside(plain_scene(traces=[cells], tools=[handles], shapes=shapes))
+    for colour, centre in {"@good": (0.4, 0.75), "@bad": (0.85, 0.5), "@ink": (0.7, 0.3)}.items():
+        assert where(pixels, colour).mean(axis=0) == pytest.approx(centre, abs=0.005)
+
+
+def test_names_stay_text(monkeypatch):
+    written, write = [], Pen.text
+    monkeypatch.setattr(Pen, "text", lambda pen, text, *a, **k: written.append(text) or write(pen, text, *a, **k))
+    s = page_defaults("fit", {"n": 20, "steps": 3})
+    names = (r"$\oops{$ <b>&amp;", "時間 🙂")
+    png(fit_scene(run_fit(s, replace(load_dataset(s), features=names, classes=(names[0], "w" * 5000)))), 2, 0)
+    assert {*names, f"weight of {names[0]}", "step 2 / 3"} <= set(written)
+    assert not any("Click" in text for text in written)
+
+
+@pytest.mark.parametrize(
+    ("page", "given"),
+    [
+        ("fit", {"eta": 1e9}),
+        ("fit", {"data": "drawn"}),
+        ("surfaces", {"chord": True, "hessian": True, "everywhere": True}),
+        ("surfaces", {"surface": "custom", "formula": "log(x) + y", "chord": True, "hessian": True}),
+        ("compare", {"runs": tuple((("lam", lam),) for lam in (0.0, 0.01, 0.1, 1.0))}),
+        ("compare", {"on": "surface"}),
+        ("compare", {"compare": "map"}),
+        ("compare", {"compare": "sweep"}),
+    ],
+)
+def test_nothing_is_cut_off_at_the_edge(page, given):
+    scene = scene_of(page, n=30, steps=8, **given)
+    pixels = np.array(Image.open(io.BytesIO(png(scene, 10**6, 10**6))))
+    pixels[8:-8, 8:-8] = 255
+    assert pixels.min() == 255
+
+
+@pytest.mark.parametrize("steps", [0, 1, 49, 50, 51, 300, 20_000])
+def test_frames_are_bounded_and_dense_early(steps):
+    chosen = frame_steps(steps)
+    assert (chosen[0], chosen[-1], len(chosen)) == (0, steps, min(steps + 1, MOST_FRAMES))
+    gaps = np.diff(chosen)
+    assert (gaps > 0).all() and (gaps[:2] == 1).all()
+
+
+def test_a_gif_moves_only_what_moves():
+    scene = scene_of("surfaces", versus="none", start=(-2.5, 2.5), eta=0.01, steps=90)
+    animation = Image.open(io.BytesIO(gif(scene, 0)))
+    assert animation.size == (960, 540)
+    box = [edge / 2 for edge in Slide(scene, 0, 0.5).plots[0].box]
+    corners = set()
+    for step, frame in zip(frame_steps(90), ImageSequence.Iterator(animation), strict=True):
+        picture = frame.convert("RGB")
+        pixels, out = np.asarray(picture.crop(box), dtype=float)[::-1], 2.5 * 0.98**step / 6
+        assert is_at(pixels, 0.5 - out, 0.5 + out, "@path", reach=2)
+        assert picture.getpixel((0, 0)) == (255, 255, 255)
+        corners.add(pixels[:150].tobytes())
+    assert len(corners) == 1
+
+
+def test_threads_draw_the_same():
+    scene = scene_of("fit", n=20, steps=2)
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: png(scene, 1, 0), range(4))) == {png(scene, 1, 0)}
+
+
+def test_the_work_is_budgeted(monkeypatch):
+    monkeypatch.setenv(work.BUDGET_VARIABLE, "0.001")
+    with pytest.raises(InputError, match="budget"):
+        gif(plain_scene(), 0)

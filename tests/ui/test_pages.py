@@ -1,0 +1,83 @@
+"""A visitor's state across reruns, without a browser."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from playground.data import points
+from playground.settings.defaults import page_defaults
+from playground.settings.edits import edited
+from playground.ui.visitor import Visitor
+
+APP = Path(__file__).parents[2] / "app.py"
+DRAWING = points.encode(np.array([[0.0, 0, 0], [1, 1, 1]]))
+
+
+def opened(**query):
+    app = AppTest.from_file(str(APP), default_timeout=60)
+    app.query_params.update(query)
+    return app.run()
+
+
+def alerts(app):
+    assert not app.exception
+    return " ".join(each.proto.body for each in app.get("html") if 'role="alert"' in each.proto.body)
+
+
+def test_the_safe_step_button_keeps_to_the_budget():
+    app = opened(model="kernel", kernel="laplace", n="2300", test="0")
+    assert "work budget" in alerts(app)
+    app.button(key="setting-safe").click().run()
+    assert "work budget" in alerts(app)
+    assert app.session_state["visitor"].settings.eta == 0.5
+
+
+def test_a_refused_table_is_named_until_another_arrives():
+    app = opened(data="file", x1="height")
+    app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1\n").run()
+    assert "no column “height”" in alerts(app)
+    app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1,5,6\n1,1,1\n").run()
+    app.text_input(key="setting-eta-typed").set_value("1").run()
+    assert "earlier table is still in use" in alerts(app)
+    app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,3,1\n").run()
+    assert alerts(app) == ""
+
+
+def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):
+    monkeypatch.setattr("playground.ui.files.ROOM_FOR_UPLOADS", 1 << 20)
+    table = "a,b,y\n" + "".join(f"{row % 97}.5,{row % 89}.25,{row % 2}\n" for row in range(18_000))
+    visitors = [opened(data="file", steps="1") for _ in range(2)]
+    first, second = (alerts(app.text_area(key="table-text").set_value(table).run()) for app in visitors)
+    assert first == ""
+    assert "no room" in second
+
+
+def test_an_address_without_points_does_not_erase_the_drawing():
+    visitor = Visitor(route="fit")
+    visitor.open("fit", {"data": "drawn", "points": DRAWING})
+    visitor.open("fit", {"data": "moons"})
+    visitor.change({"data": "drawn"})
+    assert visitor.settings.points == DRAWING
+
+
+def test_an_opened_race_counts_as_newer_than_the_fit_page():
+    visitor = Visitor(route="fit")
+    visitor.open("fit", {"data": "xor"})
+    visitor.open("compare", {"data": "moons"})
+    assert visitor.fit_copied_to_compare == visitor.pages["fit"]
+
+
+@pytest.mark.parametrize(
+    ("page", "given", "change", "start"),
+    [
+        ("compare", {"on": "surface"}, {"compare": "map"}, "zero"),
+        ("fit", {"start": (0, 1, 1)}, {"model": "kernel"}, "zero"),
+        ("fit", {"start": (0, 1, 1)}, {"bias": "none"}, "zero"),
+        ("fit", {"start": (0, 1, 1)}, {"data": "moons"}, (0, 1, 1)),
+        ("surfaces", {"surface": "custom", "start": (-1, 1)}, {"formula": "x + y^2"}, (-1, 1)),
+    ],
+)
+def test_a_typed_start_lasts_as_long_as_it_fits(page, given, change, start):
+    assert edited(page_defaults(page, given), change).start == start

@@ -1,0 +1,91 @@
+"""Visitors who share one server."""
+
+import threading
+
+import pytest
+
+from playground import work
+from playground.cache import Cache
+from playground.ui import queueing
+from playground.ui.queueing import QueuedRequest, served
+
+
+def in_thread(function):
+    thread = threading.Thread(target=function, daemon=True)
+    thread.start()
+    return thread
+
+
+@pytest.mark.parametrize(("seconds", "cells"), [(3, 0), (0, 5e6)])
+def test_heavy_turns_go_one_at_a_time_and_light_ones_pass(seconds, cells):
+    queued, order = threading.Event(), []
+
+    def visitor(name, *cost):
+        with served(QueuedRequest(lambda share, task: queued.set())), work.job("Work", *cost):
+            order.append(name)
+
+    with served(QueuedRequest()):
+        with work.job("Work", seconds, cells):
+            pass
+        heavy = in_thread(lambda: visitor("heavy", seconds, cells))
+        assert queued.wait(30)
+        in_thread(lambda: visitor("light", 0.01, 0)).join(30)
+        order.append("first")
+    heavy.join(30)
+    assert order == ["light", "first", "heavy"]
+
+
+def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
+    cache, making = Cache(1 << 20), threading.Event()
+
+    def make():
+        making.set()
+        with work.job("Making", 3):
+            return "made"
+
+    def maker():
+        with served(QueuedRequest()):
+            cache.get("key", make)
+
+    with served(QueuedRequest()), work.job("Holding the lane", 3):
+        in_thread(maker)
+        assert making.wait(30)
+        assert cache.get("key", lambda: "made again") == "made"
+    assert not queueing._light_runs
+
+
+def test_an_abandoned_turn_frees_the_lane():
+    with pytest.raises(KeyboardInterrupt), served(QueuedRequest()), work.job("Work", 3):
+        raise KeyboardInterrupt
+    assert queueing._heavy_lane.acquire(blocking=False)
+    queueing._heavy_lane.release()
+
+
+def gets_to_the_front():
+    with served(QueuedRequest()) as request:
+        request.queue_up()
+        return request.first_in_queue
+
+
+def test_a_page_goes_ahead_when_the_one_in_front_is_stuck(monkeypatch):
+    monkeypatch.setattr(queueing, "QUEUE_SECONDS", 0.01)
+    with served(QueuedRequest()) as slow:
+        slow.queue_up()
+        assert not gets_to_the_front()
+        assert not gets_to_the_front()
+    assert gets_to_the_front()
+
+
+def test_a_page_leaves_the_queue_once_its_run_proves_heavy():
+    with served(QueuedRequest()) as heavy:
+        heavy.queue_up()
+        with work.job("Work", 3):
+            assert gets_to_the_front()
+
+
+def test_a_page_that_overstays_lets_the_next_begin(monkeypatch):
+    monkeypatch.setattr(queueing, "FRONT_SECONDS", 0)
+    with served(QueuedRequest()) as slow:
+        slow.queue_up()
+        work.progress(0.5)
+        assert gets_to_the_front()
