@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
 from functools import wraps
@@ -20,12 +20,12 @@ ENTRY_OVERHEAD = 2048
 PATIENCE = 0.25
 
 
-def size_of(value: object, seen: set[int] | None = None) -> int:
-    """The bytes that a value keeps alive."""
-    seen = set() if seen is None else seen
+def size_of(value: object, seen: dict[int, object] | None = None) -> int:
+    """The bytes that a value keeps alive. `seen` collects its parts, by their ids."""
+    seen = {} if seen is None else seen
     if id(value) in seen:
         return 0
-    seen.add(id(value))
+    seen[id(value)] = value
     if isinstance(value, np.ndarray):
         return value.nbytes if value.base is None else size_of(value.base, seen)
     if is_dataclass(value):
@@ -37,12 +37,17 @@ def size_of(value: object, seen: set[int] | None = None) -> int:
 
 
 class Cache:
-    """Drops the least recently used. Callers who want the same value wait for one computation."""
+    """Drops the least recently used. Callers who want the same value wait for one computation.
+
+    An array that several entries hold is charged once, until the last of them is dropped.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.size = 0
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        # Each value, its bytes apart from arrays, and its arrays.
+        self._entries: OrderedDict[Hashable, tuple[Any, int, list[np.ndarray]]] = OrderedDict()
+        self._holders: Counter[int] = Counter()
         self._lock = threading.Lock()
         self._computing: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
 
@@ -64,18 +69,30 @@ class Cache:
 
     def clear(self) -> None:
         with self._lock:
-            self._entries.clear()
-            self.size = 0
+            while self._entries:
+                self._drop_oldest()
 
     def _store(self, key: Hashable, value: object) -> None:
-        size = size_of(value) + size_of(key) + ENTRY_OVERHEAD
+        parts: dict[int, object] = {}
+        size = size_of((key, value), parts) + ENTRY_OVERHEAD
         if size > self.capacity:
             return
+        arrays = [part for part in parts.values() if isinstance(part, np.ndarray) and part.base is None]
         with self._lock:
-            self._entries[key] = (value, size)
-            self.size += size
+            self._entries[key] = (value, size - sum(array.nbytes for array in arrays), arrays)
+            self.size += size - sum(array.nbytes for array in arrays if id(array) in self._holders)
+            self._holders.update(map(id, arrays))
             while self.size > self.capacity:
-                self.size -= self._entries.popitem(last=False)[1][1]
+                self._drop_oldest()
+
+    def _drop_oldest(self) -> None:
+        _, (_, size, arrays) = self._entries.popitem(last=False)
+        self.size -= size
+        for array in arrays:
+            self._holders[id(array)] -= 1
+            if not self._holders[id(array)]:
+                del self._holders[id(array)]
+                self.size -= array.nbytes
 
 
 # Apart, so that what each new run shows cannot push out the problems that they share.
