@@ -17,8 +17,29 @@ COMPANY_SECONDS = 2.0
 # How long a page may hold up the queue, and how long others wait for one that never reports progress.
 FRONT_SECONDS, QUEUE_SECONDS = 0.5, 10.0
 
-_queue = threading.Semaphore()
-_heavy_lane = threading.Semaphore()
+
+class Queue:
+    """First come, first served. A member keeps its place, however often it stops waiting, until it leaves."""
+
+    def __init__(self) -> None:
+        self.members: list[object] = []
+        self._moved = threading.Condition()
+
+    def reaches_front(self, member: object, timeout: float) -> bool:
+        """Join at the back, unless already in the queue, and wait."""
+        with self._moved:
+            if member not in self.members:
+                self.members.append(member)
+            return self._moved.wait_for(lambda: self.members[0] is member, timeout)
+
+    def leave(self, member: object) -> None:
+        with self._moved:
+            if member in self.members:
+                self.members.remove(member)
+                self._moved.notify_all()
+
+
+_page_queue, _heavy_lane = Queue(), Queue()
 _light_runs: set["QueuedRequest"] = set()
 
 # BLAS sizes its pool by the host's cores, not the container's, and visitors are threads already.
@@ -40,7 +61,9 @@ class QueuedRequest(work.Supervisor):
 
     def queue_up(self) -> None:
         """Python runs one thread at a time, so pages built together would all finish last."""
-        self.first_in_queue = _queue.acquire(timeout=QUEUE_SECONDS)
+        self.first_in_queue = _page_queue.reaches_front(self, QUEUE_SECONDS)
+        if not self.first_in_queue:
+            _page_queue.leave(self)
         self.began = time.monotonic()
 
     def starting(self, task: str, seconds: float, cells: float) -> None:
@@ -50,7 +73,7 @@ class QueuedRequest(work.Supervisor):
         if self.in_lane or (seconds < HEAVY_SECONDS and cells < HEAVY_CELLS):
             return
         self.stand_aside()
-        while not _heavy_lane.acquire(timeout=REPORT_EVERY):
+        while not _heavy_lane.reaches_front(self, REPORT_EVERY):
             self.report(0, "Waiting for another visitor's long run")
         self.in_lane, self.napped = True, 0.0
         self.began = self.reported = time.monotonic()
@@ -82,14 +105,13 @@ class QueuedRequest(work.Supervisor):
     def stand_aside(self) -> None:
         _light_runs.discard(self)
         self._leave_queue()
-        if self.in_lane:
-            self.in_lane = False
-            _heavy_lane.release()
+        self.in_lane = False
+        _heavy_lane.leave(self)
 
     def _leave_queue(self, after: float = 0) -> None:
         if self.first_in_queue and time.monotonic() - self.began >= after:
             self.first_in_queue = False
-            _queue.release()
+            _page_queue.leave(self)
 
 
 @contextmanager

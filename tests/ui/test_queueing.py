@@ -1,6 +1,7 @@
 """Visitors who share one server."""
 
 import threading
+import time
 
 import pytest
 
@@ -17,7 +18,7 @@ def in_thread(function):
 
 
 @pytest.mark.parametrize(("seconds", "cells"), [(3, 0), (0, 5e6)])
-def test_heavy_turns_go_one_at_a_time_and_light_ones_pass(seconds, cells):
+def test_heavy_runs_go_one_at_a_time_and_light_ones_pass(seconds, cells):
     queued, order = threading.Event(), []
 
     def visitor(name, *cost):
@@ -54,11 +55,73 @@ def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
     assert not queueing._light_runs
 
 
-def test_an_abandoned_turn_frees_the_lane():
+def test_an_abandoned_run_frees_the_lane():
     with pytest.raises(KeyboardInterrupt), served(QueuedRequest()), work.job("Work", 3):
         raise KeyboardInterrupt
-    assert queueing._heavy_lane.acquire(blocking=False)
-    queueing._heavy_lane.release()
+    assert queueing._heavy_lane.members == []
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+def test_pages_are_built_in_order_of_arrival_and_a_newcomer_cannot_pass():
+    order = []
+
+    def page(name):
+        with served(QueuedRequest()) as request:
+            request.queue_up()
+            order.append(name)
+
+    with served(QueuedRequest()) as first:
+        first.queue_up()
+        for number in range(8):
+            in_thread(lambda number=number: page(number))
+            until(lambda number=number: len(queueing._page_queue.members) == number + 2)
+    # This thread is already running when the front falls free, as none of the waiters is.
+    page("newcomer")
+    assert order == [*range(8), "newcomer"]
+
+
+def heavy_run(name, order, report=lambda share, task: None):
+    with served(QueuedRequest(report)), work.job("Work", 3):
+        order.append(name)
+
+
+def test_a_heavy_run_keeps_its_place_while_it_reports_that_it_is_waiting(monkeypatch):
+    monkeypatch.setattr(queueing, "REPORT_EVERY", 0.001)
+    order, later_reports, reporting, reported = [], [], threading.Event(), threading.Event()
+
+    def slow_report(share, task):
+        reporting.set()
+        reported.wait(30)
+
+    with served(QueuedRequest()), work.job("Work", 3):
+        early = in_thread(lambda: heavy_run("early", order, slow_report))
+        assert reporting.wait(30)
+        late = in_thread(lambda: heavy_run("late", order, lambda share, task: later_reports.append(task)))
+        until(lambda: later_reports)
+    # The lane is free, and the later run tries for it again and again.
+    later_reports.clear()
+    until(lambda: len(later_reports) > 2 or order)
+    reported.set()
+    early.join(30)
+    late.join(30)
+    assert order == ["early", "late"]
+
+
+def test_a_run_that_goes_stale_while_waiting_gives_up_its_place():
+    def stop(share, task):
+        raise KeyboardInterrupt
+
+    order = []
+    with served(QueuedRequest()), work.job("Work", 3), pytest.raises(KeyboardInterrupt):
+        heavy_run("stale", order, stop)
+    in_thread(lambda: heavy_run("next", order)).join(30)
+    assert order == ["next"]
 
 
 def gets_to_the_front():
