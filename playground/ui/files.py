@@ -87,7 +87,7 @@ def _take_table(visitor: Visitor, content: bytes, name: str) -> None:
 
 
 def _hold(visitor: Visitor, upload: Upload, file_size: int) -> None:
-    """Count an upload against the server's room for them, which a visit gives back when it ends."""
+    """Count an upload against the server's room for them, which a visitor gives back on leaving."""
     size = size_of(upload) + file_size
     with _counting:
         others = sum(held for holder, held in _held.items() if holder is not visitor)
@@ -147,4 +147,4 @@ def _open_experiment() -> None:
             _hold(visitor, dataset, file.size)
             visitor.upload, visitor.table_faults = dataset, []
         visitor.open(route, query)
-        visitor.destination = route
+        visitor.experiment_route = route

@@ -16,7 +16,7 @@ from playground.ui.files import experiment_opener, file_controls, preview, read_
 from playground.ui.player import BuildScene, show_player
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
-from playground.ui.visitor import Visitor, arrive, write_address
+from playground.ui.visitor import Rerun, Visitor, current, write_address
 
 SCRIPTS = {
     "fit": "app.py",
@@ -50,10 +50,9 @@ class Page:
 
 
 def run_page(page: Page) -> None:
-    visitor = arrive(page.route)
-    destination, visitor.destination = visitor.destination, ""
-    if destination not in ("", page.route):
-        st.switch_page(SCRIPTS[destination])
+    visitor = current()
+    if visitor.arrive(page.route, st.query_params.to_dict()) is Rerun.EXPERIMENT:
+        st.switch_page(SCRIPTS[visitor.experiment_route])
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
     st.html(STYLE + NO_SIDEBAR * bool(visitor.settings.classroom or visitor.settings.show or page.story))
     # Made in one order on every run, so that the player keeps its place and is never rebuilt.
@@ -93,8 +92,8 @@ def run_page(page: Page) -> None:
         for message in dict.fromkeys(visitor.messages):
             text.alert(message)
     visitor.messages = []
-    if played and visitor.sharing is not None:
-        share_dialog(Exporter(replace(s, **visitor.sharing), visitor.upload, page.build, page.settle))
+    if played and visitor.share_position is not None:
+        share_dialog(Exporter(replace(s, **visitor.share_position), visitor.upload, page.build, page.settle))
 
 
 def _stage(visitor: Visitor, page: Page) -> bool:

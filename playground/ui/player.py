@@ -76,13 +76,13 @@ def _on_event(key: str) -> None:
     if "set" in event:
         visitor.change(_parsed(event["set"]))
     if "share" in event:
-        visitor.sharing = _parsed(event["share"])
+        visitor.share_position = _parsed(event["share"])
     if "rows" in event:
         s = visitor.settings
         rows = points.check_rows(np.array(event["rows"] or np.empty((0, 3)), dtype=float), points.MAX_POINTS)
         view = parse_value("view", ",".join(map(str, event["view"])))
         if s.data != "drawn":
-            visitor.remember_own()
+            visitor.remember_data_choices()
         visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
 
 

@@ -27,7 +27,7 @@ def base_url(route: str) -> str:
 
 @action
 def _close() -> None:
-    current().sharing = None
+    current().share_position = None
 
 
 @st.dialog("Share this run", width="large", on_dismiss=_close)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -20,10 +21,21 @@ from playground.settings.table import Settings
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
+OPENING_QUERY = query_of(f"?{OPENING}")
 # What a link has room for beside its other settings.
 LONGEST_POINTS = LONGEST_LINK - 700
 # What a file and a drawing each keep while other data is on screen.
-OWN_KEYS = ("x1", "x2", "label", "positive", "negative", "view")
+DATA_CHOICES = ("x1", "x2", "label", "positive", "negative", "view")
+
+
+class Rerun(Enum):
+    """Why Streamlit is running a page's script."""
+
+    LINK = auto()  # The address holds settings that this page did not write: a link, Back or Forward.
+    MENU = auto()  # A page was entered by its bare address.
+    WIDGET = auto()  # A callback has changed the settings, and the address lags behind.
+    EXPERIMENT = auto()  # The file just opened belongs on another page.
+    REDRAW = auto()  # Nothing has changed.
 
 
 @dataclass(eq=False)
@@ -35,33 +47,70 @@ class Visitor:
     upload: Upload = None
     # What to say about the last table that arrived, until another does.
     table_faults: list[str] = field(default_factory=list)
-    own: dict[str, dict[str, Any]] = field(default_factory=dict)
-    # The Fit settings that the Compare page last took over.
+    data_choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The Fit settings that the Compare page last copied.
     fit_copied_to_compare: Settings | None = None
     # The prediction committed to on each (lesson, screen).
     predictions: dict[tuple[int, int], int] = field(default_factory=dict)
     last_shown: dict[str, tuple[Settings, Upload]] = field(default_factory=dict)
     messages: list[str] = field(default_factory=list)
     # The player's position while the Share dialog is open.
-    sharing: dict[str, Any] | None = None
-    address: dict[str, str] = field(default_factory=dict)
-    acted: bool = False
-    # The page that an opened experiment belongs to.
-    destination: str = ""
+    share_position: dict[str, Any] | None = None
+    written_address: dict[str, str] = field(default_factory=dict)
+    widget_used: bool = False
+    # The page of an experiment that has been opened and not yet shown.
+    experiment_route: str = ""
 
     @property
     def settings(self) -> Settings:
         return self.pages[self.route]
 
-    def remember_own(self) -> None:
-        self.own[self.settings.data] = {key: getattr(self.settings, key) for key in OWN_KEYS}
+    def reason_for_rerun(self, route: str, query: Mapping[str, str]) -> Rerun:
+        if self.experiment_route not in ("", route):
+            return Rerun.EXPERIMENT
+        if route != self.route or route not in self.pages:
+            return Rerun.LINK if query else Rerun.MENU
+        if self.widget_used:
+            return Rerun.WIDGET
+        return Rerun.LINK if query and query != self.written_address else Rerun.REDRAW
+
+    def arrive(self, route: str, query: Mapping[str, str]) -> Rerun:
+        """Begin a rerun of the page `route`, whose address holds `query`. `write_address` completes it."""
+        reason = self.reason_for_rerun(route, query)
+        if reason is Rerun.EXPERIMENT:
+            return reason
+        page_left = self.pages.get(self.route) if route != self.route else None
+        self.route, self.experiment_route = route, ""
+        if reason is Rerun.LINK:
+            self.open(route, query)
+        elif reason is Rerun.MENU:
+            self._enter(route)
+        if page_left and "classroom" not in query:
+            self.pages[route] = replace(self.settings, classroom=page_left.classroom)
+        return reason
+
+    def _enter(self, route: str) -> None:
+        """A page is as it was left, except that Compare follows Fit if that has changed since."""
+        self.share_position = None
+        if route == "compare" and (fit := self._fit_settings()) != self.fit_copied_to_compare:
+            self.fit_copied_to_compare = fit
+            mode = self.pages.get(route, Settings).compare
+            self.pages[route] = replace(fit, page=route, compare=mode, surface=RACE_SURFACE)
+        elif route not in self.pages:
+            self.open(route, OPENING_QUERY if route == "fit" else {})
+
+    def _fit_settings(self) -> Settings:
+        return without_viewing(self.pages.get("fit") or page_defaults("fit", read_query(OPENING_QUERY)[0]))
+
+    def remember_data_choices(self) -> None:
+        self.data_choices[self.settings.data] = {key: getattr(self.settings, key) for key in DATA_CHOICES}
 
     def change(self, values: Mapping[str, Any]) -> None:
         s = self.settings
         if values.get("data", s.data) != s.data:
-            self.remember_own()
-            blank = {key: getattr(Settings, key) for key in OWN_KEYS}
-            values = {**self.own.get(values["data"], blank), **values}
+            self.remember_data_choices()
+            blank = {key: getattr(Settings, key) for key in DATA_CHOICES}
+            values = {**self.data_choices.get(values["data"], blank), **values}
         self.pages[self.route] = edited(s, values)
 
     def open(self, route: str, query: Mapping[str, str]) -> None:
@@ -73,8 +122,8 @@ class Visitor:
         else:
             self.pages[route] = page_defaults(route, {**self._kept_drawing(route, given), **given, "lesson": 0})
         if route == "compare":
-            self.fit_copied_to_compare = _fit_settings(self)
-        self.sharing = None
+            self.fit_copied_to_compare = self._fit_settings()
+        self.share_position = None
         self.messages += [f"Left out of the link: {problem}" for problem in problems]
         self.restarts[route] = self.restarts.get(route, 0) + 1
 
@@ -86,7 +135,7 @@ class Visitor:
     def reopen(self, query: Mapping[str, str]) -> None:
         """The same, within the current page: the room's set-up stays."""
         before = self.settings
-        self.remember_own()
+        self.remember_data_choices()
         self.open(self.route, query)
         self.pages[self.route] = replace(self.settings, classroom=before.classroom)
 
@@ -109,7 +158,7 @@ def action(callback: Callable[P, None]) -> Callable[P, None]:
     @wraps(callback)
     def act(*args: P.args, **kwargs: P.kwargs) -> None:
         visitor = current()
-        visitor.acted = True
+        visitor.widget_used = True
         with visitor.reporting(), served(QueuedRequest()):
             callback(*args, **kwargs)
 
@@ -119,23 +168,6 @@ def action(callback: Callable[P, None]) -> Callable[P, None]:
 @action
 def acknowledge() -> None:
     """The callback of a widget that changes no setting."""
-
-
-def arrive(route: str) -> Visitor:
-    visitor, query = current(), st.query_params.to_dict()
-    left = visitor.pages.get(visitor.route) if route != visitor.route else None
-    visitor.route, visitor.sharing = route, None if left else visitor.sharing
-    if query and (left or not (visitor.acted or query == visitor.address)):
-        visitor.open(route, query)
-    elif route == "compare" and _fit_settings(visitor) != visitor.fit_copied_to_compare:
-        visitor.fit_copied_to_compare = _fit_settings(visitor)
-        mode = visitor.pages[route].compare if route in visitor.pages else Settings.compare
-        visitor.pages[route] = replace(visitor.fit_copied_to_compare, page=route, compare=mode, surface=RACE_SURFACE)
-    elif route not in visitor.pages:
-        visitor.open(route, query_of(f"?{OPENING}") if route == "fit" else {})
-    if left and "classroom" not in query:
-        visitor.pages[route] = replace(visitor.settings, classroom=left.classroom)
-    return visitor
 
 
 def write_address(visitor: Visitor) -> None:
@@ -149,9 +181,4 @@ def write_address(visitor: Visitor) -> None:
         visitor.messages.append("This drawing is too large for the address bar. To keep it, save it from Share.")
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
-    visitor.address, visitor.acted = query, False
-
-
-def _fit_settings(visitor: Visitor) -> Settings:
-    opening = page_defaults("fit", read_query(query_of(f"?{OPENING}"))[0])
-    return without_viewing(visitor.pages.get("fit", opening))
+    visitor.written_address, visitor.widget_used = query, False

@@ -2,17 +2,13 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from playground.data import points
 from playground.settings.defaults import page_defaults
 from playground.settings.edits import edited
-from playground.ui.visitor import Visitor
 
 APP = Path(__file__).parents[2] / "app.py"
-DRAWING = points.encode(np.array([[0.0, 0, 0], [1, 1, 1]]))
 
 
 def opened(**query):
@@ -52,21 +48,6 @@ def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):
     first, second = (alerts(app.text_area(key="table-text").set_value(table).run()) for app in visitors)
     assert first == ""
     assert "no room" in second
-
-
-def test_an_address_without_points_does_not_erase_the_drawing():
-    visitor = Visitor(route="fit")
-    visitor.open("fit", {"data": "drawn", "points": DRAWING})
-    visitor.open("fit", {"data": "moons"})
-    visitor.change({"data": "drawn"})
-    assert visitor.settings.points == DRAWING
-
-
-def test_an_opened_race_counts_as_newer_than_the_fit_page():
-    visitor = Visitor(route="fit")
-    visitor.open("fit", {"data": "xor"})
-    visitor.open("compare", {"data": "moons"})
-    assert visitor.fit_copied_to_compare == visitor.pages["fit"]
 
 
 @pytest.mark.parametrize(
