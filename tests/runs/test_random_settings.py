@@ -1,4 +1,5 @@
-"""Random valid settings on every page and lesson, extremes included, end in a verdict or a stated refusal.
+"""Random valid settings on every page and lesson, extremes included, end in a verdict, or in a refusal that they
+give cause for. Ordinary settings are never refused.
 
 SWEEP_CASES sets how many. A case depends only on its number, so `-k` repeats one.
 """
@@ -8,11 +9,12 @@ import os
 import random
 import re
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from playground import InputError, api, work
+from playground import InputError, api, fit, surface, work
 from playground.data import points
 from playground.data.generators import GENERATORS
 from playground.lessons import all_lessons, explanation, lesson_scene
@@ -34,6 +36,7 @@ FORMULAS = (
     *("sin(1/x) + cos(y)", "-exp(-x^2 - y^2)", "sqrt(-1 - x^2)", "10^20 x^2 + y^2", "10^12 + x^2 + y^2"),
 )
 VIEWS = ("-1,1,-1,1", "-1e6,1e6,-1e6,1e6", "0,0.001,0,0.001", "1000,1001,-5,5", "-1e-9,1e-9,-1e15,1e15")
+TEXTS = {"formula": FORMULAS, "view": VIEWS}
 
 
 def coordinates(rng, count):
@@ -55,11 +58,14 @@ def value_for(rng, key):
         return str(rng.choice(kind.stops if kind.stops and rng.random() < 0.7 else [kind.low, kind.high]))
     if key == "start":
         return rng.choice(["zero", "random", "positive", coordinates(rng, 2), coordinates(rng, rng.choice([2, 3]))])
-    return coordinates(rng, 4) if key == "ends" else rng.choice({"formula": FORMULAS, "view": VIEWS}[key])
+    if key == "ends":
+        return coordinates(rng, 4)
+    return rng.choice(TEXTS[key]) if key in TEXTS else None
 
 
 def some_of(rng, keys, share=0.45):
-    return {key: value_for(rng, key) for key in keys if rng.random() < share}
+    """A key that has no values to draw from keeps its default."""
+    return {key: value for key in keys if rng.random() < share and (value := value_for(rng, key)) is not None}
 
 
 def odd_points(rng):
@@ -124,8 +130,83 @@ def result_texts(page, s):
     return [json.dumps(result.to_dict(), allow_nan=False)]
 
 
+def on_surface(s):
+    return s.page == "surfaces" or (s.page, s.compare, s.on) == ("compare", "race", "surface")
+
+
+def rows_of(s):
+    return len(points.decode(s.points)) if s.data == "drawn" else 100 if s.data == "iris" else s.n
+
+
+def is_large(s):
+    """Whether the run might pass the small budget of this test."""
+    searching = s.schedule in ("backtracking", "exact")
+    many = s.everywhere if s.page == "surfaces" else s.page == "compare" and s.compare != "race"
+    if s.steps >= 1000 or (s.steps >= 150 and (searching or many)) or (searching and many):
+        return True
+    if on_surface(s):
+        return many and s.steps >= 40
+    return rows_of(s) > 10_000 or (s.model == "kernel" and rows_of(s) >= (100 if many or s.method == "newton" else 600))
+
+
+def start_misfits(s):
+    if isinstance(s.start, str):
+        return False
+    features = 2 if on_surface(s) or s.data != "drawn" else points.decode(s.points).shape[1] - 1
+    return len(s.start) != 2 if on_surface(s) else s.model == "kernel" or len(s.start) != features + (s.bias != "none")
+
+
+def may_lack_a_class(s):
+    if s.data == "drawn":
+        return not {0, 1} <= set(points.decode(s.points)[:, -1])
+    return s.n <= 10 or s.balance in (0, 1) or (s.n <= 50 and s.flip > 0)
+
+
+def has_tiny_values(s):
+    columns = points.decode(s.points)[:, :-1] if s.data == "drawn" else np.zeros(1)
+    return ((columns != 0) & (np.abs(columns) < 1e-11)).any()
+
+
+def has_extreme_curvature(s):
+    odd_features = s.data == "drawn" or (s.model == "kernel" and (s.kernel == "poly" or s.gamma > 100))
+    return odd_features or not 1e-9 < s.lam < 1e6
+
+
+def is_partial(s):
+    """Whether a typed formula is undefined or overflows somewhere."""
+    return "custom" in (s.surface, s.versus) and re.search(r"sqrt|ln|/|exp|\^y", s.formula)
+
+
+def is_far(numbers):
+    return not isinstance(numbers, str) and np.abs([0, *numbers]).max() >= 1000
+
+
+# Words of each refusal, and which settings can earn it.
+CAUSES = {
+    "times the work budget": is_large,
+    "start has": start_misfits,
+    "needs two classes": may_lack_a_class,
+    "too small to compute with": has_tiny_values,
+    "A kernel model takes at most": lambda s: s.model == "kernel" and rows_of(s) > 5000,
+    "The kernel's values pass": lambda s: (s.model, s.kernel) == ("kernel", "poly"),
+    "The step sizes that matter": lambda s: s.compare == "map" and has_extreme_curvature(s),
+    "The view must lie within": lambda s: np.abs([0, *s.view]).max() > 1e6,
+    "at the start": lambda s: is_partial(s) or is_far(s.start) or is_far(s.view),
+    "nowhere in the view": is_partial,
+    "everywhere in the view": is_partial,
+    "two different points": lambda s: s.lesson and np.allclose(s.ends[:2], s.ends[2:]),
+}
+
+
+def check_refusal(message, s):
+    assert message.endswith(".")
+    assert "\n" not in message
+    runs = [s, *(replace(s, **dict(changes)) for changes in s.runs)]
+    assert any(cause(run) for words, cause in CAUSES.items() if words in message for run in runs), message
+
+
 @pytest.mark.parametrize("number", range(CASES))
-def test_any_valid_settings_end_in_a_verdict_or_a_refusal(number, monkeypatch):
+def test_any_valid_settings_end_in_a_verdict_or_a_fitting_refusal(number, monkeypatch):
     monkeypatch.setenv(work.BUDGET_VARIABLE, os.environ.get(work.BUDGET_VARIABLE, "0.15"))
     page, query = random_case(number)
     print(f"/{page}?{query}")
@@ -137,6 +218,23 @@ def test_any_valid_settings_end_in_a_verdict_or_a_refusal(number, monkeypatch):
                 texts = texts_of(page, s)
             except InputError as error:
                 texts = [str(error)]
-                assert texts[0].endswith(".")
-                assert "\n" not in texts[0]
+                check_refusal(texts[0], s)
         assert [text for text in texts if NO_NUMBER.search(text)] == []
+
+
+@pytest.mark.parametrize("number", range(CASES // 3))
+def test_ordinary_settings_run_and_report_what_they_did(number):
+    rng = random.Random(number)
+    steps = rng.choice([5, 40])
+    given = some_of(rng, ["method", "schedule"], 0.8) | {"steps": steps, "tol": 0, "start": "random", "seed": number}
+    if number % 3:
+        given |= some_of(rng, ["model", "kernel", "form", "bias", "loss", "scale"], 0.7)
+        given |= {"data": rng.choice(list(GENERATORS)), "n": 50, "lam": rng.choice([1e-3, 0.1]), "eta": 0.01}
+        result = fit(**given)
+        assert result.rows == 50
+        assert min(result.losses) >= result.optimum["loss"] * (1 - 1e-6) > 0
+    else:
+        result = surface(**given, surface=rng.choice(["bowl", "valley", "rosenbrock", "himmelblau"]))
+        assert min(result.losses) >= 0
+    assert 1 < len(result.losses) <= steps + 1
+    assert result.losses[1] != result.losses[0]

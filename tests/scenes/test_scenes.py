@@ -194,11 +194,30 @@ def test_each_column_of_the_map_is_the_run_at_that_step_size():
         np.testing.assert_allclose(losses[dial], fitted(f"eta={etas[dial]}&steps=30&tol=0").path.losses)
 
 
-def test_each_mark_on_the_map_is_ink_over_paper_so_it_shows_on_any_cell():
-    strokes = {}
-    for shape in scene_for("compare=map&steps=30", "compare").stage[0].figure["layout"]["shapes"]:
-        strokes.setdefault(shape["x0"], []).append(shape["line"]["color"])
-    assert list(strokes.values()) == [["@paper", "@ink"]] * 3
+def contrast(one, other):
+    """WCAG's ratio for two colours written #rrggbb."""
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in (one, other)]) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    dark, light = sorted(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return light / dark
+
+
+@pytest.mark.parametrize("theme", [0, 1], ids=["light", "dark"])
+def test_the_maps_marks_stand_at_the_thresholds_and_show_on_any_cell(theme):
+    # Two points at ±2 with no bias: F = ln(1 + exp(−2w)) + λw², and this λ puts the minimum at σ(2w) = 3/4.
+    lam = 0.5 / np.log(3)
+    smoothness, sharpness = 4 / 4 + 2 * lam, 4 * 3 / 16 + 2 * lam
+    query = f"compare=map&steps=30&bias=none&lam={lam}&{drawn([[-2, 0], [2, 1]])}"
+    figure = scene_for(query, "compare").stage[0].figure
+    marks = {}
+    for shape in figure["layout"]["shapes"]:
+        marks.setdefault(shape["x0"], []).append(shape["line"])
+    assert sorted(marks) == pytest.approx([1 / smoothness, 2 / smoothness, 2 / sharpness])
+    for strokes in marks.values():
+        # A later stroke that is as wide would hide an earlier one.
+        seen = [line for at, line in enumerate(strokes) if all(line["width"] > on["width"] for on in strokes[at + 1 :])]
+        for _, cell in figure["data"][0]["colorscale"]:
+            assert max(contrast(PALETTE[line["color"][1:]][theme], PALETTE[cell[1:]][theme]) for line in seen) >= 3
 
 
 def test_the_sweep_runs_through_the_optima_from_underfit_to_overfit():
