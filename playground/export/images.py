@@ -1,45 +1,50 @@
 """A scene as a PNG slide or an animated GIF, with no browser."""
 
+import gc
 import io
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageColor
 
 from playground import work
-from playground.export.pen import HEIGHT, WIDTH, rgb
 from playground.export.slide import Slide
 from playground.scenes.model import Scene
 from playground.scenes.palette import PALETTE
 
-GIF_SCALE = 0.5
+PNG_WIDTH, GIF_WIDTH = 1920, 960
 MOST_FRAMES = 50
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 120, 700, 2000
-SECONDS_A_SLIDE, SECONDS_A_FRAME, SECONDS_A_PANEL = 0.2, 0.01, 0.01
+SECONDS_A_SLIDE, SECONDS_A_FRAME, SECONDS_A_PANEL = 0.4, 0.01, 0.01
 
 
 def png(scene: Scene, step: int, dial: int) -> bytes:
     """A step or a dial past its end shows the last."""
     seconds = SECONDS_A_SLIDE + 5 * SECONDS_A_PANEL * len(scene.stage)
-    with work.job("Drawing the slide", seconds, 2.5 * WIDTH * HEIGHT, "the number of panels"):
-        slide = Slide(scene, dial, 1)
-        work.progress(0.5)
-        file = io.BytesIO()
-        slide.frame(step).save(file, "PNG")
-        return file.getvalue()
+    with work.job("Drawing the slide", seconds, 1.4 * PNG_WIDTH**2, "the number of panels"):
+        image = Slide(scene, dial, PNG_WIDTH).frame(step)
+        work.progress(0.8)
+        return _encoded(image, "PNG")
 
 
 def gif(scene: Scene, dial: int) -> bytes:
     steps = frame_steps(scene.steps, evenly=scene.timeline is not None)
     seconds = SECONDS_A_SLIDE + len(steps) * (SECONDS_A_FRAME + SECONDS_A_PANEL * len(scene.stage))
     # The encoder holds every frame, at a byte a pixel.
-    cells = (len(steps) + 40) * WIDTH * HEIGHT * GIF_SCALE**2 / 8
+    cells = (len(steps) + 40) * GIF_WIDTH**2 * 9 / 16 / 8
     with work.job("Drawing the animation", seconds, cells, "the number of panels"):
-        frames = _frames(Slide(scene, dial, GIF_SCALE), steps)
+        frames = _frames(Slide(scene, dial, GIF_WIDTH), steps)
         times = [FIRST_FRAME_MS, *[FRAME_MS] * (len(steps) - 2), LAST_FRAME_MS]
-        file = io.BytesIO()
-        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
-        return file.getvalue()
+        return _encoded(next(frames), "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+
+
+def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    # A figure is full of cycles, and would hold its pixels long after its use.
+    gc.collect()
+    return file.getvalue()
 
 
 def frame_steps(steps: int, evenly: bool = False) -> list[int]:
@@ -51,9 +56,9 @@ def frame_steps(steps: int, evenly: bool = False) -> list[int]:
 
 def _palette(slide: Slide, steps: Sequence[int]) -> Image.Image:
     """One for all frames, so that nothing flickers: the scenes' own colours, then the blends in use."""
-    named = [round(255 * channel) for name in ("paper", *PALETTE) for channel in rgb(f"@{name}")]
+    named = [channel for name in ("paper", *PALETTE) for channel in ImageColor.getrgb(PALETTE[name][0])]
     chosen = {steps[(len(steps) - 1) * quarter // 4] for quarter in range(5)}
-    samples = np.vstack([np.asarray(slide.frame(step))[::3, ::3] for step in sorted(chosen)])
+    samples = np.vstack([np.asarray(slide.frame(step))[::5, ::5] for step in sorted(chosen)])
     blends = Image.fromarray(samples).quantize(255 - len(named) // 3, Image.Quantize.MAXCOVERAGE, kmeans=1)
     palette = Image.new("P", (1, 1))
     palette.putpalette(named + (blends.getpalette() or []))
@@ -66,5 +71,6 @@ def _frames(slide: Slide, steps: Sequence[int]) -> Iterator[Image.Image]:
         work.progress(index / len(steps))
         frame = slide.frame(step).quantize(palette=palette, dither=Image.Dither.NONE)
         # Pillow matches colours coarsely, which would tint the paper.
-        frame.paste(0, mask=Image.fromarray(slide.pen.pixels.view(np.uint32)[..., 0] == 0xFFFFFFFF))
+        paper = np.asarray(slide.canvas.buffer_rgba()).view(np.uint32)[..., 0] == 0xFFFFFFFF
+        frame.paste(0, mask=Image.fromarray(paper))
         yield frame

@@ -1,205 +1,145 @@
-"""A figure's two axes: their ranges, ticks and titles, and where a point falls on the slide."""
+"""What stands still in a panel: its plotly figure, on matplotlib's axes."""
 
 import html
 import math
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from playground.arrays import Array
-from playground.export.pen import Box, Pen
+from playground.export.style import NORMAL, SMALL, colour, fitted, lettering
 from playground.scenes.figures import Trace, span_of
 from playground.scenes.model import Figure
 from playground.wording import number
 
-TICK_SIZE, TITLE_SIZE = 22, 24
-TICK_LENGTH = 6
-# A point further away than this is pulled in along its direction, which Agg can still draw.
-FAR = 1e5
-COLOUR_BAR_ROOM = 120
+DASHES = {"dash": "--", "dot": ":", "longdash": "--", "dashdot": "-."}
+MARKERS = {"diamond": "D", "square": "s", "triangle-up": "^", "triangle-down": "v", "star": "*", "cross": "P", "x": "X"}
+TICKS: dict[str, Any] = {"labelsize": SMALL, "colors": colour("@muted"), "grid_color": colour("@rule")}
 
 
-@dataclass(frozen=True)
-class Axis:
-    """`start` and `end` are logarithms on a log axis, as in plotly."""
-
-    layout: dict[str, Any]
-    start: float
-    end: float
-
-    @property
-    def log(self) -> bool:
-        return self.layout.get("type") == "log"
-
-    @property
-    def title(self) -> str:
-        return html.unescape(self.layout.get("title", {}).get("text", ""))
-
-    def shares(self, values: ArrayLike) -> Array:
-        """How far along the axis each value lies."""
-        with np.errstate(all="ignore"):
-            places = np.log10(values, dtype=float) if self.log else np.asarray(values, dtype=float)
-            return (places - self.start) / (self.end - self.start)
-
-    def values(self, shares: Array) -> Array:
-        places = self.start + shares * (self.end - self.start)
-        return 10**places if self.log else places
-
-    def widened(self, factor: float) -> "Axis":
-        room = (factor - 1) * (self.end - self.start) / 2
-        return replace(self, start=self.start - room, end=self.end + room)
-
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        """Shares of the axis, with their labels."""
-        if self.layout.get("showticklabels") is False:
-            return []
-        values = np.asarray(self.layout["tickvals"]) if "tickvals" in self.layout else self._round_values(most)
-        labels = [html.unescape(text) for text in self.layout.get("ticktext", ())] or self._labels(values)
-        ticks = zip(self.shares(values).tolist(), labels, strict=False)
-        return [(share, label) for share, label in ticks if -1e-9 <= share <= 1 + 1e-9]
-
-    def _round_values(self, most: int) -> Array:
-        low, high = sorted((self.start, self.end))
-        if self.log and high - low > 0.7:
-            powers = np.arange(math.floor(low), math.ceil(high) + 1.0)
-            if 3 * (high - low) <= most + 1 or high - low < 2:
-                return np.outer(10**powers, [1, 2, 5]).ravel()
-            return 10 ** powers[powers % math.ceil((high - low) / most) == 0]
-        low, high = (10**low, 10**high) if self.log else (low, high)
-        whole = self.title == "step"
-        return np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high))
-
-    def _labels(self, values: Array) -> list[str]:
-        if self.layout.get("tickformat", "").endswith("%"):
-            return [f"{number(100 * value, 6)}%" for value in values]
-        return [number(value, 12 if 1e-4 <= abs(value) < 1e6 else _digits(values)) for value in values]
+def draw_figure(ax: Axes, figure: Figure, width: float, height: float) -> None:
+    """`width` and `height` are about the plot's own, and limit its labels."""
+    ax.set(autoscale_on=False, axisbelow=True, facecolor="none")
+    ax.spines[:].set_color(colour("@rule"))
+    ax.tick_params(**TICKS)
+    _set_axis(ax, ax.xaxis, figure, "x", width)
+    _set_axis(ax, ax.yaxis, figure, "y", height)
+    for trace in figure["data"]:
+        {"scatter": _scatter, "contour": _contour, "heatmap": _heatmap}[trace["type"]](ax, trace)
+    for shape in figure["layout"].get("shapes", ()):
+        (x0, y0), (x1, y1) = (_shares(ax, shape, shape[f"x{end}"], shape[f"y{end}"]) for end in "01")
+        ax.plot([x0, x1], [y0, y1], transform=ax.transAxes, **_stroke(shape.get("line", {})))
+    for note in figure["layout"].get("annotations", ()):
+        _annotation(ax, note, width)
 
 
-def _digits(values: Array) -> int:
-    """The fewest that show every tick as it is."""
-    for digits in range(1, 15):
-        if np.allclose([float(f"{value:.{digits}g}") for value in values], values, rtol=1e-13, atol=0):
-            return digits
-    return 15
-
-
-@dataclass(frozen=True)
-class Plot:
-    box: Box
-    x: Axis
-    y: Axis
-
-    def at_shares(self, across: ArrayLike, up: ArrayLike) -> Array:
-        shares = np.column_stack([np.ravel(across) - 0.5, 0.5 - np.ravel(up)])
-        with np.errstate(all="ignore"):
-            offsets = shares * self.box.size
-            return self.box.centre + offsets / np.maximum(1, np.abs(offsets).max(axis=1, keepdims=True) / FAR)
-
-    def at(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """Places on the slide, a row for each point."""
-        return self.at_shares(self.x.shares(x), self.y.shares(y))
-
-    def heading(self, direction: Array) -> Array:
-        """The unit vector on the slide for a direction in the data."""
-        spans = [self.x.end - self.x.start, self.y.start - self.y.end]
-        across, down = direction[:2] / np.abs(direction[:2]).max() * self.box.size / spans
-        return np.array([across, down]) / math.hypot(across, down)
-
-    def lattice(self, columns: int, rows: int) -> tuple[Array, Array]:
-        """The data's x and y at the centres of an image's pixels, from the top left."""
-        across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
-        return self.x.values(across), self.y.values(1 - down)
-
-    @property
-    def y_ticks(self) -> list[tuple[float, str]]:
-        return self.y.ticks(int(np.clip(self.box.size[1] // 55, 3, 8)))
-
-
-def coordinates(trace: Trace, name: str) -> Array:
+def _coordinates(trace: Trace, name: str) -> Array:
     """Plotly counts from 0 along an axis that has no values."""
     if name in trace:
         return np.asarray(trace[name], dtype=float)
-    count = np.shape(trace["z"])[name == "x"] if "z" in trace else len(trace["y" if name == "x" else "x"])
-    return np.arange(float(count))
+    return np.arange(float(np.shape(trace["z"])[name == "x"] if "z" in trace else len(trace["y"])))
 
 
-def _axis(figure: Figure, name: str) -> Axis:
+def _set_axis(ax: Axes, axis: Axis, figure: Figure, name: str, length: float) -> None:
     layout = figure["layout"].get(f"{name}axis", {})
-    if "range" in layout and layout["range"][0] != layout["range"][1]:
-        return Axis(layout, *layout["range"])
-    values = np.concatenate([np.empty(0), *(coordinates(trace, name) for trace in figure["data"])])
-    span = span_of(np.log10(values[values > 0]) if layout.get("type") == "log" else values, 0.05)
-    return Axis(layout, *(span[::-1] if layout.get("autorange") == "reversed" else span))
+    log, ends = layout.get("type") == "log", layout.get("range", (0, 0))
+    if ends[0] == ends[1]:
+        values = np.concatenate([[], *(_coordinates(trace, name) for trace in figure["data"])])
+        ends = span_of(np.log10(values[values > 0]) if log else values, 0.05)
+    limits = np.power(10.0, ends) if log else ends
+    ax.set(**{f"{name}scale": "log" if log else "linear", f"{name}lim": limits})
+    title = html.unescape(layout.get("title", {}).get("text", ""))
+    axis.set_label_text(fitted(title, length, NORMAL), **lettering(NORMAL))
+    axis.grid(layout.get("showgrid", False))
+    axis.set_minor_locator(NullLocator())
+    percent = layout.get("tickformat", "").endswith("%")
+    axis.set_major_formatter(lambda value, _: f"{number(100 * value, 6)}%" if percent else _tick_label(value))
+    letters = max(len(_tick_label(value)) for value in MaxNLocator(7).tick_values(*limits))
+    most = int(np.clip(length / (30 if name == "y" else 55 if log else 8 * letters + 16), 2, 7))
+    if log and (decades := abs(ends[1] - ends[0])) > 0.7:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < max(2, most / 3) else (1,), numticks=most + 2))
+    else:
+        axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=title == "step"))
+    if layout.get("showticklabels") is False:
+        axis.set_ticks([])
+    elif "tickvals" in layout:
+        _set_ticks(axis, layout)
 
 
-def _to_scale(box: Box, x: Axis, y: Axis) -> Plot:
-    """Honour `scaleanchor`, by shrinking the box or else by widening a range."""
-    if "scaleanchor" not in y.layout:
-        return Plot(box, x, y)
-    width, height = box.size
-    # How many times too tall a unit of y is drawn.
-    stretch = height / width * abs((x.end - x.start) / (y.end - y.start)) / y.layout.get("scaleratio", 1)
-    if y.layout.get("constrain") != "domain":
-        return Plot(box, x.widened(max(1, 1 / stretch)), y.widened(max(1, stretch)))
-    inset = (width - width * min(1, stretch)) / 2
-    return Plot(Box(box.left + inset, box.top, box.right - inset, box.top + height / max(1, stretch)), x, y)
+def _tick_label(value: float) -> str:
+    return number(value, 6 if math.isclose(float(f"{value:.6g}"), value, rel_tol=1e-12) else 13)
 
 
-def right_margin(figure: Figure) -> float:
-    return COLOUR_BAR_ROOM if any(trace.get("showscale") for trace in figure["data"]) else 16
+def _set_ticks(axis: Axis, layout: Trace) -> None:
+    if "ticktext" in layout:
+        axis.set_ticks(layout["tickvals"], map(html.unescape, layout["ticktext"]), **lettering(ink="@muted"))
+    else:
+        axis.set_ticks(layout["tickvals"])
 
 
-def fit_plot(pen: Pen, figure: Figure, room: Box) -> Plot:
-    """The largest plot that leaves space in `room` for its labels."""
-    x, y = _axis(figure, "x"), _axis(figure, "y")
-    box = Box(room.left + 90, room.top + 8, room.right - right_margin(figure), room.bottom - (70 if x.title else 40))
-    # The labels depend a little on the box, and the box on the labels.
-    for _ in range(2):
-        box = box._replace(left=room.left + min(_label_room(pen, _to_scale(box, x, y)), room.size[0] / 2))
-    return _to_scale(box, x, y)
+def _stroke(line: Trace) -> dict[str, Any]:
+    dashes = DASHES.get(line.get("dash", ""), "-")
+    return {"color": colour(line.get("color", "@ink")), "linewidth": line.get("width", 2), "linestyle": dashes}
 
 
-def _label_room(pen: Pen, plot: Plot) -> float:
-    widest = max((pen.width(label, TICK_SIZE) for _, label in plot.y_ticks), default=0)
-    return widest + 2 * TICK_LENGTH + (1.6 * TITLE_SIZE if plot.y.title else 0)
+def _colour_map(trace: Trace) -> LinearSegmentedColormap:
+    return LinearSegmentedColormap.from_list("", [(stop, colour(name)) for stop, name in trace["colorscale"]])
 
 
-def _x_ticks(pen: Pen, plot: Plot) -> list[tuple[float, str]]:
-    width = plot.box.size[0]
-    for most in range(8, 0, -1):
-        ticks = plot.x.ticks(most)
-        widest = max((pen.width(label, TICK_SIZE) for _, label in ticks), default=0)
-        if np.abs(np.diff([share for share, _ in ticks])).min(initial=1) * width > widest + 24:
-            break
-    return ticks
+def _scatter(ax: Axes, trace: Trace) -> None:
+    x, y, mode = _coordinates(trace, "x"), _coordinates(trace, "y"), trace.get("mode", "lines")
+    if "lines" in mode:
+        ax.plot(x, y, **_stroke(trace.get("line", {})))
+    if "markers" in mode:
+        marker = trace.get("marker", {})
+        symbol, hollow, _ = marker.get("symbol", "circle").partition("-open")
+        fill, rim = colour(marker.get("color", "@ink")), marker.get("line", {})
+        face, edge = ("none", fill) if hollow else (fill, colour(rim.get("color", fill)))
+        size = marker.get("size", 6) * {"star": 1.35, "x": 1.25}.get(symbol, 1)
+        ax.plot(x, y, MARKERS.get(symbol, "o"), ms=size, mfc=face, mec=edge, mew=rim.get("width", 1))
 
 
-def draw_axes(pen: Pen, plot: Plot) -> None:
-    left, top, right, bottom = plot.box
-    for share, label in _x_ticks(pen, plot):
-        x = left + share * (right - left)
-        pen.line([(x, bottom), (x, bottom + TICK_LENGTH)], "@muted", 1)
-        if plot.x.layout.get("showgrid"):
-            pen.line([(x, bottom), (x, top)], "@rule", 1)
-        # A label at the very end may reach only as far as the margin.
-        pen.text(label, min(x, right + 28 - pen.width(label, TICK_SIZE) / 2), bottom + 22, TICK_SIZE, "@muted", 0.5)
-    for share, label in plot.y_ticks:
-        y = bottom - share * (bottom - top)
-        pen.line([(left, y), (left - TICK_LENGTH, y)], "@muted", 1)
-        if plot.y.layout.get("showgrid"):
-            pen.line([(left, y), (right, y)], "@rule", 1)
-        pen.text(label, left - 2 * TICK_LENGTH, y, TICK_SIZE, "@muted", 1)
-    (across, down), (width, height) = plot.box.centre, plot.box.size
-    pen.text(pen.shortened(plot.x.title, width + 40, TITLE_SIZE), across, bottom + 54, TITLE_SIZE, align=0.5)
-    beside = left - _label_room(pen, plot) + 0.6 * TITLE_SIZE
-    pen.text(
-        pen.shortened(plot.y.title, height + 40, TITLE_SIZE),
-        beside,
-        down,
-        TITLE_SIZE,
-        align=0.5,
-        upright=True,
-    )
+def _contour(ax: Axes, trace: Trace) -> None:
+    x, y, z = (_coordinates(trace, name) for name in "xyz")
+    start, end, size = (trace["contours"][key] for key in ("start", "end", "size"))
+    levels = np.unique(start + size * np.arange(round((end - start) / size) + 1))
+    if trace["contours"].get("coloring", "fill") == "fill" and len(levels) > 1:
+        ax.contourf(x, y, z, levels, cmap=_colour_map(trace), extend="both")
+    ink, width, dashes = _stroke(trace.get("line", {})).values()
+    ax.contour(x, y, z, levels, colors=ink, linewidths=width, linestyles=dashes)
+
+
+def _heatmap(ax: Axes, trace: Trace) -> None:
+    x, y, z = (_coordinates(trace, name) for name in "xyz")
+    cells = ax.pcolormesh(x, y, z, cmap=_colour_map(trace), vmin=trace.get("zmin"), vmax=trace.get("zmax"))
+    if trace.get("showscale"):
+        bar = ax.figure.colorbar(cells, cax=ax.inset_axes((1.02, 0, 0.03, 1)))
+        bar.ax.spines[:].set_visible(False)
+        bar.ax.tick_params(**TICKS)
+        if "tickvals" in trace.get("colorbar", {}):
+            _set_ticks(bar.ax.yaxis, trace["colorbar"])
+
+
+def _shares(ax: Axes, item: Trace, x: float, y: float) -> Array:
+    """How far across and up the plot a shape's or an annotation's point lies."""
+    on_paper = [item.get("xref") == "paper", item.get("yref") == "paper"]
+    return np.where(on_paper, (x, y), (ax.transScale + ax.transLimits).transform((x, y)))
+
+
+def _annotation(ax: Axes, note: Trace, width: float) -> None:
+    # Unlike a shape, an annotation gives its place on a log axis as a logarithm.
+    x = 10 ** note["x"] if ax.get_xscale() == "log" and note.get("xref") != "paper" else note["x"]
+    y = 10 ** note["y"] if ax.get_yscale() == "log" and note.get("yref") != "paper" else note["y"]
+    across, up = _shares(ax, note, x, y)
+    if 0 <= across <= 1 and 0 <= up <= 1:
+        side = "left" if across < 0.3 else note.get("xanchor", "center")
+        backing = {"color": "white", "alpha": 0.85, "pad": 0} if "bgcolor" in note else None
+        look = lettering()
+        look |= {"ha": side, "va": note.get("yanchor", "center"), "bbox": backing, "in_layout": False}
+        shift = ({"left": 3, "right": -3}.get(side, 0), -2)
+        text = fitted(html.unescape(note["text"]), width)
+        ax.annotate(text, (across, up), shift, ax.transAxes, "offset points", **look)

@@ -2,223 +2,180 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D, offset_copy
 from PIL import Image
 
-from playground.export.layers import (
-    Moment,
-    draw_handles,
-    draw_layer,
-    draw_shading,
-    draw_whole_trail,
-    values_at,
-)
-from playground.export.pen import HEIGHT, WIDTH, Box, Pen
-from playground.export.plot import Plot, draw_axes, fit_plot, right_margin
-from playground.export.traces import DASHES, draw_figure, draw_labels
+from playground.export.layers import Moment, Painter
+from playground.export.plot import draw_figure
+from playground.export.style import HUGE, LARGE, NORMAL, SMALL, colour, drawable, fitted, lettering, text_width, write
 from playground.scenes.model import Field, Handles, LegendEntry, Panel, Readout, Scene, Trail, VerdictLine
 from playground.wording import number
 
-MARGIN, GAP, HEADER = 40, 36, 92
-COUNTER_SIZE, TITLE_SIZE, TEXT_SIZE, SMALL_SIZE = 36, 28, 26, 22
-LEADING = 1.32
-SIDE_SHARE = 0.28
-TITLE_ROOM, SYMBOL_ROOM = 44, 38
-STATUS_COLOURS = {
-    "converged": "@good",
-    "oscillating": "@warn",
-    "overfit": "@warn",
-    "saddle": "@warn",
-    "no_minimum": "@warn",
-    "diverged": "@bad",
-}
+WIDTH, HEIGHT, MARGIN, HEADER = 1080, 607.5, 22, 48
+AXIS_ROOM, NOTES_WIDTH, LEADING = 85, 150, 1.35
+LEGEND: dict[str, Any] = {"loc": "upper left", "frameon": False, "fontsize": SMALL, "borderpad": 0, "borderaxespad": 0}
+LEGEND |= {"handlelength": 1.5, "handletextpad": 0.4, "columnspacing": 1, "labelspacing": 0.3}
+STATUS_COLOURS = {"converged": "@good", "diverged": "@bad"}
+STATUS_COLOURS |= dict.fromkeys(("oscillating", "overfit", "saddle", "no_minimum"), "@warn")
 
 
 class Slide:
     """What stands still is drawn once, and each frame starts from a copy of it."""
 
-    def __init__(self, scene: Scene, dial: int, scale: float) -> None:
-        self.scene, self.pen = scene, Pen(scale)
+    def __init__(self, scene: Scene, dial: int, pixels_wide: int) -> None:
+        self.scene, self.panels = scene, [panel.flat or panel for panel in scene.stage]
         self.dial = min(max(dial, 0), len(scene.dial.labels) - 1) if scene.dial else 0
-        self.panels = [panel.flat or panel for panel in scene.stage]
-        heights = [len(self._sentence(line)) * self._line_height for line in self._lines()]
-        self._footer = HEIGHT - MARGIN / 2 - (max(heights, default=0) if scene.lines_by else sum(heights))
-        self.plots = self._arrange(Box(MARGIN, HEADER, WIDTH - MARGIN, self._footer - 16))
-        for panel, plot in zip(self.panels, self.plots, strict=True):
-            draw_axes(self.pen, plot)
-            if not _shadings(panel):
-                self._draw_still(panel, plot)
+        self.figure = Figure((WIDTH / 72, HEIGHT / 72), dpi=72 * pixels_wide / WIDTH, facecolor="white")
+        self.canvas = cast(Any, FigureCanvasAgg(self.figure))
+        self.lines = scene.lines[self.dial : self.dial + 1] if scene.lines_by == "dial" else scene.lines
+        self.verdict_size = NORMAL if scene.lines_by or len(self.lines) < 3 else SMALL
+        owners = [text_width(self._owner(line), self.verdict_size, bold=True) + 12 for line in self.lines if line.label]
+        self.indent = MARGIN + 12 + max(owners, default=0)
+        rows = [len(self._sentence(line)) for line in self.lines]
+        self.footer = 14 + self.verdict_size * LEADING * (max(rows, default=0) if scene.lines_by else sum(rows))
+        self.axes = self._arrange()
+        self.canvas.draw()
+        self.painters = [Painter(ax, Moment(0, self.dial)) for ax in self.axes]
+        for panel, painter in zip(self.panels, self.painters, strict=True):
+            for trail in (layer for layer in panel.layers if isinstance(layer, Trail)):
+                painter.whole_trail(trail)
         if scene.lines_by != "step":
-            self._draw_verdicts(self._lines())
-        self._background = self.pen.pixels.copy()
+            self._write_verdicts(self.lines)
+        self.readouts = self._place_readouts()
+        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
 
     def frame(self, step: int) -> Image.Image:
-        pen, scene = self.pen, self.scene
-        moment = Moment(min(max(step, 0), scene.steps), self.dial)
-        pen.pixels[:] = self._background
-        for panel, plot in zip(self.panels, self.plots, strict=True):
-            if shadings := _shadings(panel):
-                draw_shading(pen, plot, shadings[-1], moment)
-                self._draw_still(panel, plot)
-            with pen.inside(plot.box):
-                for layer in panel.layers:
-                    draw_layer(pen, plot, layer, moment)
-                for tool in panel.tools:
-                    if isinstance(tool, Handles):
-                        draw_handles(pen, plot, tool)
-        self._draw_header(moment)
-        if scene.lines_by == "step":
-            self._draw_verdicts(scene.lines[moment.step : moment.step + 1])
-        return pen.image()
+        moment = Moment(min(max(step, 0), self.scene.steps), self.dial)
+        self.canvas.restore_region(self.background)
+        for panel, ax, painter in zip(self.panels, self.axes, self.painters, strict=True):
+            painter.moment = moment
+            for field in (layer for layer in panel.layers if isinstance(layer, Field) and layer.fill):
+                painter.shading(field)
+                # The shading has covered the figure, which belongs on top.
+                for artist in (*ax.collections, *ax.lines, *ax.spines.values()):
+                    ax.draw_artist(artist)
+            for layer in (*panel.layers, *(tool for tool in panel.tools if isinstance(tool, Handles))):
+                painter.layer(layer)
+        write(self.canvas, self._counter(moment), MARGIN, HEIGHT - 32, HUGE, bold=True)
+        for x, readout in self.readouts:
+            write(self.canvas, _read(readout, moment), x, HEIGHT - 32, SMALL, bold=True)
+        if self.scene.lines_by == "step":
+            self._write_verdicts(self.lines[moment.step : moment.step + 1])
+        return Image.frombytes("RGB", self.canvas.get_width_height(), self.canvas.buffer_rgba(), "raw", "RGBX")
 
-    def _draw_still(self, panel: Panel, plot: Plot) -> None:
-        draw_figure(self.pen, plot, panel.figure)
-        draw_labels(self.pen, plot, panel.figure)
-        with self.pen.inside(plot.box):
-            for layer in panel.layers:
-                if isinstance(layer, Trail):
-                    draw_whole_trail(self.pen, plot, layer, Moment(0, self.dial))
-
-    def _arrange(self, stage: Box) -> list[Plot]:
-        count = len(self.panels)
-        rows = 1 if count <= 3 else 2
-        columns = math.ceil(count / rows)
-        width = (stage.size[0] + GAP) / columns
-        bands = [self.panels[row * columns :][:columns] for row in range(rows)]
+    def _arrange(self) -> list[Axes]:
+        rows = 1 if len(self.panels) <= 3 else 2
+        columns = math.ceil(len(self.panels) / rows)
+        y_axes = [panel.figure["layout"].get("yaxis", {}) for panel in self.panels]
         # A square plot cannot make up in width for a lack of height.
-        shares = np.cumsum([0, *(1.7 if any(map(_is_square, panels)) else 1 for panels in bands)])
-        tops = stage.top + (stage.size[1] + GAP / 2) * shares / shares[-1]
-        side = 0 if rows == 1 < columns else min(SIDE_SHARE * width, 420)
-        plots = []
-        for panels, top, bottom in zip(bands, tops, tops[1:] - GAP / 2, strict=False):
-            lefts = stage.left + width * np.arange(len(panels))
-            plots += self._draw_row(panels, [Box(x, top, x + width - GAP, bottom) for x in lefts], side)
-        return plots
+        shares = [1.9 if y_axis.get("constrain") == "domain" else 1 for y_axis in y_axes[::columns]]
+        grid = self.figure.add_gridspec(rows, columns, height_ratios=shares)
+        axes = [self.figure.add_subplot(grid[index]) for index in range(len(self.panels))]
+        stage = HEIGHT - HEADER - self.footer
+        notes_beside = rows > 1 or columns == 1
+        for panel, ax in zip(self.panels, axes, strict=True):
+            _draw_panel(ax, panel, (WIDTH - MARGIN) / columns - AXIS_ROOM, stage / rows - 45, notes_beside)
+        rect = (12 / WIDTH, self.footer / HEIGHT, 1 - 24 / WIDTH, stage / HEIGHT)
+        ConstrainedLayoutEngine(rect=rect, w_pad=0.12, h_pad=0.06).execute(self.figure)
+        # Only now, because the layout would count the room that a shrunken plot leaves as a margin.
+        for y_axis, ax in zip(y_axes, axes, strict=True):
+            if "scaleanchor" in y_axis:
+                _keep_to_scale(ax, y_axis, "N" if notes_beside else "NW")
+        return axes
 
-    def _draw_row(self, panels: Sequence[Panel], cells: Sequence[Box], beside: float) -> list[Plot]:
-        """Titles, legends and captions. The last two get a width `beside` the plot, or else go below it."""
-        pen, leading = self.pen, SMALL_SIZE * LEADING
-        width, height = cells[0].size
-        room = beside or width
-        legends = [self._legend(panel.keys, room) for panel in panels]
-        most = [int((height - TITLE_ROOM) / leading) - len(rows) if beside else 5 for rows in legends]
-        captions = [
-            pen.wrapped(panel.caption, room, SMALL_SIZE, max(lines, 1))
-            for panel, lines in zip(panels, most, strict=True)
-        ]
-        # Plots in a row share one height.
-        below = 8 + leading * max(len(a) + len(b) for a, b in zip(legends, captions, strict=True))
-        plots = []
-        for panel, cell, legend, caption in zip(panels, cells, legends, captions, strict=True):
-            space = cell._replace(top=cell.top + TITLE_ROOM)
-            space = (
-                space._replace(right=cell.right - room - 12) if beside else space._replace(bottom=cell.bottom - below)
-            )
-            plot = fit_plot(pen, panel.figure, space)
-            title = pen.shortened(panel.title, cell.right - plot.box.left, TITLE_SIZE, bold=True)
-            pen.text(title, plot.box.left, cell.top + TITLE_ROOM / 2, TITLE_SIZE, bold=True)
-            widest = max([*(pen.width(line, SMALL_SIZE) for line in caption), *map(self._keys_width, legend), 0])
-            if beside:
-                x, y = plot.box.right + right_margin(panel.figure) + 12, plot.box.top
-            else:
-                x, y = min(plot.box.left, cell.right - widest), space.bottom + 8
-            for index, keys in enumerate(legend):
-                self._draw_keys(keys, x, y + (index + 0.5) * leading)
-            for index, line in enumerate(caption, len(legend)):
-                pen.text(line, x, y + (index + 0.5) * leading + 4, SMALL_SIZE, "@muted")
-            plots.append(plot)
-        return plots
-
-    def _keys_width(self, keys: Sequence[LegendEntry]) -> float:
-        return sum(SYMBOL_ROOM + self.pen.width(key.text, SMALL_SIZE) + 22 for key in keys) - 22
-
-    def _legend(self, keys: Sequence[LegendEntry], room: float) -> list[list[LegendEntry]]:
-        rows: list[list[LegendEntry]] = []
-        for key in keys:
-            short = LegendEntry(
-                key.symbol, key.colour, self.pen.shortened(key.text, min(room, 420) - SYMBOL_ROOM, SMALL_SIZE)
-            )
-            if rows and self._keys_width([*rows[-1], short]) <= room:
-                rows[-1].append(short)
-            else:
-                rows.append([short])
-        return rows
-
-    def _draw_keys(self, keys: Sequence[LegendEntry], x: float, y: float) -> None:
-        for key in keys:
-            if key.symbol in ("━", "┅"):
-                self.pen.line([(x, y), (x + 30, y)], key.colour, 2.2, DASHES["dot"] if key.symbol == "┅" else ())
-            else:
-                self.pen.text(key.symbol, x + 15, y, SMALL_SIZE, key.colour, 0.5)
-            self.pen.text(key.text, x + SYMBOL_ROOM, y, SMALL_SIZE)
-            x += self._keys_width([key]) + 22
-
-    def _draw_header(self, moment: Moment) -> None:
-        pen, scene, y = self.pen, self.scene, HEADER / 2 + 4
+    def _counter(self, moment: Moment) -> str:
+        scene = self.scene
         scales = [(scene.dial, moment.dial), (scene.timeline, moment.step)]
-        counters = [f"{scale.name} = {scale.labels[at]}" for scale, at in scales if scale]
+        counters = [drawable(f"{scale.name} = {scale.labels[at]}", bold=True) for scale, at in scales if scale]
         if scene.steps and not scene.timeline:
             counters.append(f"step {moment.step:,} / {scene.steps:,}")
-        pen.text(", ".join(counters), MARGIN, y, COUNTER_SIZE, bold=True)
-        # Each readout has a fixed place, so that an animation's numbers do not slide about.
-        x = MARGIN + 500.0 * len(counters) ** 0.5
+        return ", ".join(counters)
+
+    def _place_readouts(self) -> list[tuple[float, Readout]]:
+        """Write their labels. Each has a fixed place, so that an animation's numbers do not slide about."""
+        scene, last, placed = self.scene, Moment(self.scene.steps, self.dial), []
+        x = MARGIN + max(text_width(self._counter(last), HUGE, bold=True) + 50, 240)
+        counted = [scale.name for scale in (scene.dial, scene.timeline) if scale]
         # Several runs' numbers would not all fit.
         for readout in () if any(line.label for line in scene.lines) else scene.readouts:
-            if any(scale and scale.name == readout.label for scale, _ in scales):
-                continue
-            numbers = _read(readout, moment)
-            room = pen.width(readout.label, SMALL_SIZE) + 30 + 125 * len(numbers)
-            if x + room > WIDTH - MARGIN + 20:
-                break
-            label = pen.text(readout.label, x, y + 2, SMALL_SIZE, "@muted")
-            pen.text(", ".join(numbers), x + label + 10, y + 2, SMALL_SIZE, bold=True)
-            x += room
-
-    @property
-    def _text_size(self) -> int:
-        return TEXT_SIZE if self.scene.lines_by or len(self.scene.lines) < 3 else SMALL_SIZE
-
-    @property
-    def _line_height(self) -> float:
-        return self._text_size * LEADING
-
-    def _lines(self) -> Sequence[VerdictLine]:
-        return self.scene.lines[self.dial : self.dial + 1] if self.scene.lines_by == "dial" else self.scene.lines
+            label = fitted(readout.label, WIDTH / 4)
+            start = x + text_width(label) + 6
+            end = start + 72 * len(_read(readout, last).split())
+            if readout.label not in counted and end < WIDTH - 8:
+                write(self.canvas, label, x, HEIGHT - 32, SMALL, "@muted")
+                placed.append((start, readout))
+                x = end + 8
+        return placed
 
     def _owner(self, line: VerdictLine) -> str:
-        return self.pen.shortened(f"● {line.label}", 640, self._text_size, bold=True) if line.label else ""
-
-    def _indent(self) -> float:
-        owners = [self._owner(line) for line in self._lines() if line.label]
-        return 20 + max((self.pen.width(owner, self._text_size, bold=True) + 24 for owner in owners), default=0)
+        return fitted(f"● {line.label}", WIDTH / 3, self.verdict_size, bold=True) if line.label else ""
 
     def _sentence(self, line: VerdictLine) -> list[str]:
-        return self.pen.wrapped(line.text, WIDTH - 2 * MARGIN - self._indent(), self._text_size, 3)
+        text = f"{line.text} {line.advice.text}." if line.advice else line.text
+        return fitted(text, WIDTH - MARGIN - self.indent, self.verdict_size, lines=3).split("\n")
 
-    def _draw_verdicts(self, lines: Sequence[VerdictLine]) -> None:
-        pen, top, height = self.pen, self._footer, self._line_height
+    def _write_verdicts(self, lines: Sequence[VerdictLine]) -> None:
+        size = self.verdict_size
+        y = self.footer - size - 4
         for line in lines:
-            rows = self._sentence(line)
-            bar = Box(MARGIN, top + 3, MARGIN + 7, top + len(rows) * height - 3)
-            pen.fill(bar.outline, STATUS_COLOURS.get(line.status, "@muted"))
-            pen.text(self._owner(line), MARGIN + 20, top + height / 2, self._text_size, line.colour, bold=True)
-            for row in rows:
-                pen.text(row, MARGIN + self._indent(), top + height / 2, self._text_size)
-                top += height
+            write(self.canvas, self._owner(line), MARGIN + 12, y, size, line.colour, bold=True)
+            for row in self._sentence(line):
+                write(self.canvas, "▍", MARGIN, y, size, STATUS_COLOURS.get(line.status, "@muted"))
+                write(self.canvas, row, self.indent, y, size)
+                y -= size * LEADING
 
 
-def _is_square(panel: Panel) -> bool:
-    return panel.figure["layout"].get("yaxis", {}).get("constrain") == "domain"
+def _draw_panel(ax: Axes, panel: Panel, width: float, height: float, notes_beside: bool) -> None:
+    """The figure under its title, with its notes, which are the legend and the caption, beside or below it."""
+    ax.set_title(fitted(panel.title, width, LARGE, bold=True), loc="left", y=1, pad=8, **lettering(LARGE, bold=True))
+    room = min(NOTES_WIDTH + width / 20, 0.42 * width) if notes_beside else width
+    draw_figure(ax, panel.figure, *((width - room, height) if notes_beside else (width, height - 80)))
+    labels = [fitted(key.text, min(room, 240) - 25) for key in panel.keys]
+    widths = sorted((text_width(label) + 36 for label in labels), reverse=True)
+    columns = max(1, int(np.searchsorted(np.cumsum(widths), room)))
+    corner, shift = ((1, 1), (70 if ax.child_axes else 10, 0)) if notes_beside else ((0, 0), (0, -44))
+    place = offset_copy(ax.transAxes, ax.get_figure(root=True), *shift, units="points")
+    symbols = [_symbol(key) for key in panel.keys]
+    legend = ax.legend(symbols, labels, ncols=columns, bbox_to_anchor=corner, bbox_transform=place, **LEGEND)
+    for text in legend.get_texts():
+        text.set(**lettering())
+    lines = int(height / (SMALL * LEADING)) - math.ceil(len(labels) / columns) if notes_beside else 5
+    caption = fitted(panel.caption, room, lines=max(lines, 1))
+    ax.annotate(caption, (0, 0), (0, -5), legend, "offset points", va="top", **lettering(ink="@muted"))
 
 
-def _shadings(panel: Panel) -> list[Field]:
-    return [layer for layer in panel.layers if isinstance(layer, Field) and layer.fill]
+def _symbol(key: LegendEntry) -> Line2D:
+    if key.symbol in ("━", "┅"):
+        return Line2D([], [], color=colour(key.colour), linewidth=2.2, linestyle="-" if key.symbol == "━" else ":")
+    outline = TextPath((0, 0), key.symbol, SMALL)
+    box = outline.get_extents()
+    centred = Affine2D().translate(*-box.get_points().mean(axis=0)).transform_path(outline)
+    return Line2D([], [], color=colour(key.colour), linestyle="", marker=centred, ms=max(box.size), mew=0)
 
 
-def _read(readout: Readout, moment: Moment) -> list[str]:
-    values = values_at(readout.values, moment)
+def _keep_to_scale(ax: Axes, y_axis: dict[str, Any], anchor: str) -> None:
+    """Shrink the plot or else widen a range. Matplotlib's own "datalim" may narrow one, and hide a path."""
+    ratio = y_axis.get("scaleratio", 1)
+    if y_axis.get("constrain") == "domain":
+        ax.set_aspect(ratio, "box", anchor)
+    else:
+        units_a_pixel = np.abs(ax.viewLim.size) / ax.bbox.size * (1, ratio)
+        (left, bottom), (right, top) = ax.viewLim.expanded(*units_a_pixel.max() / units_a_pixel).get_points()
+        ax.set(xlim=(left, right), ylim=(bottom, top))
+
+
+def _read(readout: Readout, moment: Moment) -> str:
+    values = moment.values(readout.values)
     if readout.style == "percent":
-        return [f"{value:.1%}" for value in values]
+        return ", ".join(f"{value:.1%}" for value in values)
     shown = [values.sum()] if readout.style == "total" else values
-    return ["–" if np.isnan(value) else number(value) for value in shown]
+    return ", ".join("–" if np.isnan(value) else number(value) for value in shown)

@@ -3,22 +3,29 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgb
+from matplotlib.transforms import Bbox
 from PIL import Image, ImageSequence
 from scipy.special import expit
 
 from playground import work
 from playground.errors import InputError
 from playground.export.images import MOST_FRAMES, frame_steps, gif, png
-from playground.export.pen import Pen, rgb
 from playground.export.slide import Slide
+from playground.export.style import colour as hex_colour
+from playground.export.style import text_width, write
+from playground.lessons import all_lessons, lesson_scene, lesson_settings
 from playground.runs.fit import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene, view_of
 from playground.scenes.model import (
+    AdviceButton,
     Chord,
     Cursor,
     Handles,
@@ -30,6 +37,7 @@ from playground.scenes.model import (
     Scene,
     Track,
     Trail,
+    VerdictLine,
     by_dial,
     by_step,
     fixed,
@@ -39,6 +47,44 @@ from playground.settings.defaults import page_defaults
 
 pytestmark = pytest.mark.filterwarnings("error")
 UNIT = figures.axis("", (0, 1))
+
+
+def rgb(colour):
+    return to_rgb(hex_colour(colour))
+
+
+def plot_box(scene, dial, width, panel=0):
+    left, bottom, right, top = Slide(scene, dial, width).axes[panel].bbox.extents
+    return left, width * 9 / 16 - top, right, width * 9 / 16 - bottom
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each line of plain text that is drawn, with its box in pixels."""
+    lines, draw = [], RendererAgg.draw_text
+
+    def record(renderer, context, x, y, text, font, angle, ismath=False, mtext=None):
+        assert not ismath
+        width, height, descent = renderer.get_text_width_height_descent(text, font, False)
+        box = Bbox.from_bounds(x, y + descent - height, width, height)
+        lines.append((text, Bbox.from_bounds(x + descent - height, y - width, height, width) if angle else box))
+        draw(renderer, context, x, y, text, font, angle, ismath, mtext)
+
+    def record_outlines(canvas, text, x, y, size, ink="@ink", bold=False):
+        box = np.array([x, 607.5 - y - 0.8 * size, text_width(text, size, bold), size])
+        lines.append((text, Bbox.from_bounds(*box * 1920 / 1080)))
+        write(canvas, text, x, y, size, ink, bold)
+
+    monkeypatch.setattr("playground.export.slide.write", record_outlines)
+    monkeypatch.setattr(RendererAgg, "draw_text", record)
+    return lines
+
+
+def assert_legible(written):
+    slide, lines = Bbox.from_bounds(8, 8, 1904, 1064), [line for line in written if line[0]]
+    assert len(lines) > 5
+    assert [text for text, box in lines if slide.count_contains(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(lines, 2) if one.overlaps(other)] == []
 
 
 def scene_of(page, **given):
@@ -54,7 +100,7 @@ def inside(scene, step=0, dial=0, panel=0):
     """The pixels of one plot, bottom row first."""
     image = Image.open(io.BytesIO(png(scene, step, dial)))
     assert image.size == (1920, 1080)
-    return np.asarray(image.crop(Slide(scene, dial, 1).plots[panel].box), dtype=float)[::-1]
+    return np.asarray(image.crop(plot_box(scene, dial, 1920, panel)), dtype=float)[::-1]
 
 
 def where(pixels, colour):
@@ -134,7 +180,7 @@ def test_scaleratio():
         (Cursor(fixed(0.3), colour="@good"), "@good", (0.3, 0.5)),
         (Cursor(fixed(0.3), True, "@good"), "@good", (0.5, 0.3)),
         # Its label draws the centre a little inwards.
-        (HessianAxes(fixed([0.3, 0.6]), fixed(np.eye(2)), fixed([-1, np.nan])), "@bad", (0.32, 0.6)),
+        (HessianAxes(fixed([0.3, 0.6]), fixed(np.eye(2)), fixed([-1, np.nan])), "@bad", (0.31, 0.6)),
         (
             Chord(np.array([0, 0.9, 0]), np.array([0, 1, 0]) > 0, np.eye(2), (0, 1, 0, 1), 0),
             "@bad",
@@ -154,20 +200,29 @@ def test_heatmap_shapes_and_handles():
         [[0, "@far"], [1, "@good"]],
     )
     handles = Handles(np.array([[0.7, 0.2], [0.7, 0.4]]))
-    shapes = [{"type": "rect", "x0": 0.8, "x1": 0.9, "y0": 0, "y1": 1, "fillcolor": "@bad", "line": {"width": 0}}]
+    shapes = [{"type": "line", "x0": 0.85, "x1": 0.85, "y0": 0, "y1": 1, "line": {"color": "@bad", "width": 4}}]
     pixels = inside(plain_scene(traces=[cells], tools=[handles], shapes=shapes))
     for colour, centre in {"@good": (0.4, 0.75), "@bad": (0.85, 0.5), "@ink": (0.7, 0.3)}.items():
         assert where(pixels, colour).mean(axis=0) == pytest.approx(centre, abs=0.005)
 
 
-def test_names_stay_text(monkeypatch):
-    written, write = [], Pen.text
-    monkeypatch.setattr(Pen, "text", lambda pen, text, *a, **k: written.append(text) or write(pen, text, *a, **k))
+def test_names_stay_text(written):
     s = page_defaults("fit", {"n": 20, "steps": 3})
-    names = (r"$\oops{$ <b>&amp;", "時間 🙂")
-    png(fit_scene(run_fit(s, replace(load_dataset(s), features=names, classes=(names[0], "w" * 5000)))), 2, 0)
-    assert {*names, f"weight of {names[0]}", "step 2 / 3"} <= set(written)
-    assert not any("Click" in text for text in written)
+    name = r"_$\oops{$ <b>&amp;"
+    dataset = replace(load_dataset(s), features=(name, "時間" + "W" * 500), classes=(name, "w" * 5000))
+    png(fit_scene(run_fit(s, dataset)), 2, 0)
+    texts = [text for text, _ in written]
+    assert texts.count(name) == 2
+    assert {f"weight of {name}", "step 2 / 3"} <= set(texts)
+    assert_legible(written)
+
+
+def test_advice_is_written_and_a_hint_is_not(written):
+    panel = replace(plain_scene().stage[0], caption="A slice.", hint="Drag it.")
+    png(Scene([panel], lines=[VerdictLine("diverged", "Diverged.", advice=AdviceButton("Try η = 1", {}))]), 0, 0)
+    texts = {text for text, _ in written}
+    assert {"A slice.", "Diverged. Try η = 1."} <= texts
+    assert not any("Drag" in text for text in texts)
 
 
 @pytest.mark.parametrize(
@@ -183,11 +238,15 @@ def test_names_stay_text(monkeypatch):
         ("compare", {"compare": "sweep"}),
     ],
 )
-def test_nothing_is_cut_off_at_the_edge(page, given):
-    scene = scene_of(page, n=30, steps=8, **given)
-    pixels = np.array(Image.open(io.BytesIO(png(scene, 10**6, 10**6))))
-    pixels[8:-8, 8:-8] = 255
-    assert pixels.min() == 255
+def test_no_label_is_cut_off_or_covered(page, given, written):
+    png(scene_of(page, n=30, steps=8, **given), 10**6, 10**6)
+    assert_legible(written)
+
+
+@pytest.mark.parametrize("lesson", all_lessons())
+def test_lessons_are_legible(lesson, written):
+    png(lesson_scene(lesson_settings({"lesson": lesson})[0]), 3, 0)
+    assert_legible(written)
 
 
 @pytest.mark.parametrize("steps", [0, 1, 49, 50, 51, 300, 20_000])
@@ -202,7 +261,7 @@ def test_a_gif_moves_only_what_moves():
     scene = scene_of("surfaces", versus="none", start=(-2.5, 2.5), eta=0.01, steps=90)
     animation = Image.open(io.BytesIO(gif(scene, 0)))
     assert animation.size == (960, 540)
-    box = [edge / 2 for edge in Slide(scene, 0, 0.5).plots[0].box]
+    box = plot_box(scene, 0, 960)
     corners = set()
     for step, frame in zip(frame_steps(90), ImageSequence.Iterator(animation), strict=True):
         picture = frame.convert("RGB")
