@@ -14,12 +14,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks.report import Row, at_least, at_most, settings_of
 from playground.arrays import Array
 from playground.cache import PROBLEMS
-from playground.engine.descent import Plan, descend
+from playground.engine.descent import descend
+from playground.engine.optimiser import Optimiser
 from playground.models.features import kernel_features
 from playground.models.kernels import Kernel
-from playground.models.logistic import LogisticObjective
+from playground.models.objective import DataObjective
 from playground.runs import compare
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes.pages import page_scene
 from playground.scenes.wire import encode
@@ -49,8 +50,8 @@ def plain_kernel_loop(x: Array, y: Array) -> Array:
 
 def factored_loop(x: Array, y: Array) -> Array:
     phi = kernel_features(x, True, Kernel("rbf", 1.0, 1), "rkhs").phi
-    objective = LogisticObjective(phi, y, 1 / len(y), np.full(phi.shape[1], LAM))
-    return descend(objective, np.zeros((1, phi.shape[1])), ETA, Plan(STEPS))[0].losses
+    objective = DataObjective(phi, y, 1 / len(y), np.full(phi.shape[1], LAM))
+    return descend(objective, Optimiser(ETA, STEPS), np.zeros((1, phi.shape[1])))[0].losses
 
 
 def whole_run(rows: int) -> None:
@@ -78,7 +79,7 @@ def measure() -> Iterator[Row]:
 
         s = settings_of("compare=map&test=0&tol=0", "compare")
         dataset = load_dataset(s)
-        etas = [run.settings.eta for run in compare.step_size_map(s, dataset)]
+        etas = [run.optimiser.eta for run in compare.step_size_map(s, dataset)]
         together = best_time(lambda: compare.step_size_map(s, dataset))
         apart = best_time(lambda: [run_fit(replace(s, eta=eta), dataset) for eta in etas], 3)
         detail = f"{together * 1e3:.0f} ms against {apart * 1e3:.0f}"

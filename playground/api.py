@@ -1,7 +1,7 @@
 """The functions that scripts and notebooks call, and the command line after them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 
 from playground.arrays import Array
 from playground.data.tables import MAX_BYTES, read_table
+from playground.engine.sentences import sentence
 from playground.errors import InputError, quoted
-from playground.runs.fit import FitRun, run_fit
+from playground.runs.advice import advised
 from playground.runs.scores import measure
+from playground.runs.single import Run, run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
-from playground.runs.surface import SurfaceRun, run_surface
 from playground.settings.defaults import page_defaults
 from playground.settings.links import parse_value
 from playground.settings.table import TABLE, Settings
@@ -28,6 +29,8 @@ class Result:
     losses: list[float] = field(repr=False)
     weights: list[float] | None
     notes: list[str]
+    cause: str = field(default="", kw_only=True)
+    advice: dict[str, Any] | None = field(default=None, kw_only=True)
     _source: tuple[Settings, Upload] = field(repr=False, compare=False, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
@@ -50,15 +53,12 @@ class FitResult(Result):
 
 def fit(csv: str | Path | None = None, **settings: Any) -> FitResult:
     """Train a classifier on the table in the file `csv`, or on `data=`; keywords are a link's settings."""
-    given = _parsed(settings)
-    upload = None if csv is None else read_table(read_file(csv), Path(csv).name)
-    return fit_result(page_defaults("fit", given | ({"data": "file"} if upload else {})), upload, given)
+    return fit_result(_parsed(settings), csv)
 
 
 def surface(**settings: Any) -> Result:
     """Descend one surface; keywords are a link's settings."""
-    given = _parsed(settings)
-    return surface_result(page_defaults("surfaces", {"versus": "none"} | given), given)
+    return surface_result(_parsed(settings))
 
 
 def read_file(path: str | Path) -> bytes:
@@ -70,8 +70,10 @@ def read_file(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {quoted(path, 200)}: {error.strerror}.") from None
 
 
-def fit_result(s: Settings, upload: Upload, given: Iterable[str] = ()) -> FitResult:
-    run = run_fit(s, load_dataset(s, upload))
+def fit_result(given: Mapping[str, Any], csv: str | Path | None) -> FitResult:
+    upload = None if csv is None else read_table(read_file(csv), Path(csv).name)
+    s = page_defaults("fit", {**given, **({"data": "file"} if upload else {})})
+    run = advised(s, run_fit(s, load_dataset(s, upload)))
     problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
     scores = measure(problem, last[None])
 
@@ -79,7 +81,7 @@ def fit_result(s: Settings, upload: Upload, given: Iterable[str] = ()) -> FitRes
         return (weights @ problem.to_own_units).tolist() if problem.is_linear else None
 
     return FitResult(
-        *_outcome(run),
+        **_outcome(run),
         weights=own(last),
         notes=run.notes + _unused(s, given),
         rows=len(problem.split.held_out),
@@ -91,18 +93,34 @@ def fit_result(s: Settings, upload: Upload, given: Iterable[str] = ()) -> FitRes
     )
 
 
-def surface_result(s: Settings, given: Iterable[str] = ()) -> Result:
-    run = run_surface(s, s.surface)
-    return Result(*_outcome(run), weights=run.path.weights[-1].tolist(), notes=_unused(s, given), _source=(s, None))
+def surface_result(given: Mapping[str, Any]) -> Result:
+    s = page_defaults("surfaces", {"versus": "none", **given})
+    # On a page, two surfaces share the smaller of their step sizes. Here only the first is run.
+    s = (
+        s
+        if "eta" in given
+        else replace(s, eta=page_defaults("surfaces", {**given, "surface": s.surface, "versus": "none"}).eta)
+    )
+    run = advised(s, run_surface(s, s.surface))
+    notes = _unused(s, given) + ["Only the first surface is reported, so versus changes nothing here."] * (
+        s.versus != "none"
+    )
+    return Result(**_outcome(run), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
 
 
-def _unused(s: Settings, given: Iterable[str]) -> list[str]:
-    keys = [key for key in given if not TABLE[key].applies(s)]
+def _unused(s: Settings, given: Mapping[str, Any]) -> list[str]:
+    keys = [key for key, value in given.items() if not TABLE[key].applies(s) or value != getattr(s, key)]
     return [f"Ignored, because it does not apply to this run: {', '.join(keys)}."] if keys else []
 
 
-def _outcome(run: FitRun | SurfaceRun) -> tuple[str, str, list[float]]:
-    return run.verdict.status, run.verdict.text, run.path.losses.tolist()
+def _outcome(run: Run) -> dict[str, Any]:
+    verdict = run.verdict
+    advice = {
+        key: value if type(value) in (int, float) else TABLE[key].kind.format(value)
+        for key, value in (verdict.advice or {}).items()
+    }
+    outcome = {"status": verdict.status, "cause": verdict.cause, "advice": advice or None}
+    return outcome | {"verdict": sentence(verdict), "losses": run.path.losses.tolist()}
 
 
 def _parsed(settings: dict[str, Any]) -> dict[str, Any]:

@@ -9,10 +9,8 @@ from typing import NoReturn
 from urllib.parse import urlsplit
 
 from playground import api
-from playground.data.tables import read_table
 from playground.errors import InputError, quoted
 from playground.export.exporter import Exporter
-from playground.settings.defaults import page_defaults
 from playground.settings.links import ROUTES, query_of, read_query
 
 PAGES = {"fit": "fit", "surface": "surfaces"}
@@ -60,13 +58,8 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
     given, problems = read_query(_query(page, arguments.settings))
     if problems:
         raise InputError(problems[0])
-    upload = None
-    if getattr(arguments, "csv", None) is not None:
-        upload = read_table(api.read_file(arguments.csv), Path(arguments.csv).name)
-        given["data"] = "file"
-    s = page_defaults(page, {"versus": "none", **given})
-    result = api.fit_result(s, upload, given) if page == "fit" else api.surface_result(s, given)
-    exporter = Exporter(s, upload)
+    result = api.fit_result(given, arguments.csv) if page == "fit" else api.surface_result(given)
+    exporter = Exporter(*result._source)
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
             content = getattr(exporter, name)()

@@ -1,14 +1,11 @@
-"""The budget on work, and the hook through which long jobs report progress.
-
-Costs are estimates made before a job starts, in seconds of one ordinary core, so the same
-settings are always accepted or always refused.
-"""
+"""The budget on work, and the hook through which long jobs report progress. `estimates.py` prices the jobs."""
 
 import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 from playground.errors import InputError
 
@@ -55,22 +52,34 @@ def supervised(supervisor: Supervisor) -> Iterator[None]:
         _supervisor.reset(token)
 
 
-def require(task: str, seconds: float, cells: float, lower: str) -> None:
-    """Refuse a job that is over budget; `lower` names the settings that make it smaller."""
-    excess = max(seconds / SECONDS, cells / CELLS) / _supervisor.get().budget()
-    if excess > 1:
-        raise InputError(
-            f"{task} would take {math.ceil(excess * 10) / 10:,g} times the work budget. Lower {lower}. "
-            f"On your own machine, raise {BUDGET_VARIABLE} instead."
-        )
+@dataclass(frozen=True)
+class Job:
+    """One stage of work. `lower` names the settings that make it smaller."""
 
+    task: str
+    seconds: float
+    cells: float = 0
+    lower: str = "the number of rows"
 
-@contextmanager
-def job(task: str, seconds: float, cells: float = 0, lower: str = "the number of rows") -> Iterator[None]:
-    """Run one stage of work within the budget."""
-    require(task, seconds, cells, lower)
-    _supervisor.get().starting(task, seconds, cells)
-    yield
+    def with_others(self, task: str, *others: "Job") -> "Job":
+        jobs = (self, *others)
+        return Job(task, sum(job.seconds for job in jobs), sum(job.cells for job in jobs), self.lower)
+
+    @property
+    def share_of_budget(self) -> float:
+        return max(self.seconds / SECONDS, self.cells / CELLS) / _supervisor.get().budget()
+
+    def check(self) -> None:
+        if (excess := self.share_of_budget) > 1:
+            raise InputError(
+                f"{self.task} would take {math.ceil(excess * 10) / 10:,g} times the work budget. Lower {self.lower}. "
+                f"On your own machine, raise {BUDGET_VARIABLE} instead."
+            )
+
+    def begin(self) -> None:
+        """Refuse the job if it is over budget, and otherwise wait until it may run."""
+        self.check()
+        _supervisor.get().starting(self.task, self.seconds, self.cells)
 
 
 def progress(share: float) -> None:

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from playground.data import points
+from playground.export.script_models import surface_functions
+from playground.formulas.functions import FUNCTIONS
 from playground.lessons import all_lessons, lesson_settings
-from playground.runs.fit import run_fit
-from playground.runs.problem import build_problem
+from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import load_dataset
-from playground.runs.surface import run_surface
+from playground.runs.translation import build_problem
 from playground.settings.defaults import page_defaults
 from playground.settings.links import query_of, read_query
 
@@ -53,6 +54,13 @@ def fitted(query):
 def descended(query):
     s = settings(f"versus=none&{query}", "surfaces")
     return run_surface(s, s.surface)
+
+
+def functions_of(surface):
+    """f, gradient and hessian as an exported script defines them."""
+    names = {"np": np}
+    exec("\n".join([*(each.helper for each in FUNCTIONS.values()), *surface_functions(surface)]), names)
+    return names
 
 
 def strict_json(text):

@@ -13,7 +13,7 @@ from playground.cli import main
 from playground.settings.links import link
 from tests.support import fitted, settings, strict_json
 
-COMMON_FIELDS = {"status", "verdict", "losses", "weights", "notes"}
+COMMON_FIELDS = {"cause", "advice", "status", "verdict", "losses", "weights", "notes"}
 FIT_FIELDS = COMMON_FIELDS | {"rows", "train_accuracy", "test_accuracy", "smoothness", "optimum"}
 TABLES = {
     "one-class": "a,b,y\n1,2,1\n2,1,1\n3,5,1\n",
@@ -150,8 +150,8 @@ def test_the_api_gives_what_the_command_prints(command):
 
 
 def test_the_api_refuses_with_an_input_error():
-    with pytest.raises(playground.InputError, match="no setting “rate”"):
-        playground.fit(rate=1)
+    with pytest.raises(playground.InputError, match="no setting “pace”"):
+        playground.fit(pace=1)
 
 
 def test_a_result_shows_as_the_player_in_a_notebook():
@@ -159,3 +159,14 @@ def test_a_result_shows_as_the_player_in_a_notebook():
     assert frame.startswith("<iframe")
     assert "<script" not in frame
     assert "&lt;script" in frame
+
+
+def test_what_is_not_used_is_named():
+    alone, beside = playground.surface(), playground.surface(versus="rosenbrock")
+    assert (beside.losses, "versus" in beside.notes[0]) == (alone.losses, True)
+    assert "data" in playground.fit(Path(__file__).parent / "fixtures" / "released-table.csv", data="moons").notes[-1]
+
+
+def test_a_batch_of_all_the_rows_is_no_more_work_than_none():
+    given = {"n": 20_000, "steps": 20_000, "schedule": "backtracking", "eta": 5}
+    assert playground.fit(**given, batch=100_000).losses == playground.fit(**given).losses

@@ -9,7 +9,7 @@ import pytest
 from playground import InputError, work
 from playground.cache import ENTRY_OVERHEAD, MEGABYTE, PROBLEMS, Cache, size_of
 from playground.data.generators import GENERATORS, Generator, moons
-from playground.engine.schedules import backtrack
+from playground.engine.searches import Ray, backtrack
 from playground.scenes.pages import page_scene
 from tests.support import problem_for, settings
 
@@ -144,5 +144,13 @@ def test_a_line_search_gives_up_once_its_step_is_lost_in_rounding():
             return np.zeros(len(w))
 
     level, one = Level(), np.ones(1)
-    assert backtrack(level, np.ones((1, 2)), 0 * one, 1e-40 * one, np.full((1, 2), 1e-20), one) == 0
+    assert (
+        backtrack(
+            level,
+            Ray(np.ones((1, 2)), np.full((1, 2), 1e-20), 0 * one, 1e-40 * one),
+            one,
+            {"armijo": 1e-4, "shrink": 0.5},
+        )
+        == 0
+    )
     assert level.calls == 1

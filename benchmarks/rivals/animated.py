@@ -6,7 +6,7 @@ import streamlit as st
 from scipy.special import expit
 
 from benchmarks.report import KERNEL_RUN, settings_of
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit
 from playground.runs.slices import slice_for
 from playground.runs.sources import load_dataset
 from playground.scenes.regions import Canvas, data_view

@@ -1,1 +1,1 @@
-"""Schedules, methods, the descent loop and its verdicts, for any objective."""
+"""Problem and Optimiser in, Trace and Verdict out. Nothing here knows of data, models or settings."""

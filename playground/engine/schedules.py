@@ -1,77 +1,65 @@
-"""Step sizes: each schedule gives the factor ηₖ / η at steps k = 1 … T."""
+"""Step sizes: each schedule is a formula for ηₖ at steps k = 1 … T, which a line search may then improve on."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-import numpy as np
+from playground.engine.searches import BACKTRACKING, EXACT, LineSearch
+from playground.formulas.expression import Node
+from playground.formulas.parser import parse
+from playground.formulas.program import Program
+from playground.formulas.tokens import Vocabulary
 
-from playground.arrays import Array, Indices
-from playground.engine.objective import Objective
-
-ARMIJO = 1e-4
-# Enough to take the largest η below the smallest.
-MAX_HALVINGS = 80
+GIVEN = ("eta", "k", "T", "decay")
+RATE = Vocabulary(
+    "the step size's formula", GIVEN, "Use eta, k (this step), T (the last step) and functions such as min."
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schedule:
-    """`latex` and `code` give ηₖ for the page and for an exported script."""
-
     title: str
-    factor: Callable[[Indices, int, float], Array]
-    latex: str
-    code: str
+    formula: str
+    # What follows "η = 0.5" in a run's name, where that says it all.
+    suffix: str | None = None
+    search: LineSearch | None = None
+    # It takes a step that is too long now and then, on purpose.
+    leaps: bool = False
 
+    @cached_property
+    def tree(self) -> Node:
+        return parse(self.formula, RATE)
 
-def _silver(k: Indices, steps: int, decay: float) -> Array:
-    """1 + (1 + √2)^(ν(k) − 1), ν(k) the number of times 2 divides k (Altschuler and Parrilo)."""
-    return 1 + (1 + np.sqrt(2)) ** (np.log2(k & -k) - 1)
+    @cached_property
+    def program(self) -> Program:
+        return Program(GIVEN, [self.tree])
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return self.tree.names.union(self.search.constants if self.search else ())
 
 
 SCHEDULES = {
-    "constant": Schedule("Constant", lambda k, steps, decay: np.ones(len(k)), "ETA", "eta"),
-    "sqrt": Schedule("η / √k", lambda k, steps, decay: 1 / np.sqrt(k), r"ETA/\sqrt{k}", "eta / np.sqrt(k)"),
-    "inverse": Schedule("η / k", lambda k, steps, decay: 1 / k, "ETA/k", "eta / k"),
-    "exponential": Schedule(
-        "Exponential decay",
-        lambda k, steps, decay: decay ** (k - 1.0),
-        r"ETA \cdot DECAY^{k-1}",
-        "eta * decay ** (k - 1)",
-    ),
-    "cosine": Schedule(
-        "Cosine",
-        lambda k, steps, decay: (1 + np.cos(np.pi * (k - 1) / steps)) / 2,
-        r"ETA \cdot (1 + \cos(\pi (k-1)/STEPS))/2",
-        "eta * (1 + np.cos(np.pi * (k - 1) / steps)) / 2",
-    ),
-    "backtracking": Schedule(
-        "Backtracking",
-        lambda k, steps, decay: np.ones(len(k)),
-        r"ETA \text{, halved until } F \text{ falls enough}",
-        "eta",
-    ),
-    "silver": Schedule(
-        "Silver",
-        _silver,
-        r"ETA \cdot (1 + (1+\sqrt{2})^{\nu(k)-1})",
-        "eta * (1 + (1 + np.sqrt(2)) ** (np.log2(k & -k) - 1))",
-    ),
+    "constant": Schedule("Constant", "eta", suffix=""),
+    "sqrt": Schedule("η / √k", "eta/sqrt(k)", suffix="/√k"),
+    "inverse": Schedule("η / k", "eta/k", suffix="/k"),
+    "exponential": Schedule("Exponential decay", "eta*decay^(k - 1)"),
+    "cosine": Schedule("Cosine", "eta*(1 + cos(pi*(k - 1)/T))/2"),
+    "backtracking": Schedule("Backtracking", "eta", search=BACKTRACKING),
+    "exact": Schedule("Exact line search", "1", search=EXACT),
+    # Altschuler and Parrilo's, for η = 1/L.
+    "silver": Schedule("Silver", "eta*(1 + (1 + sqrt(2))^(twos(k) - 1))", leaps=True),
+    "custom": Schedule("Your own formula", ""),
 }
+CONSTANT, TYPED_SCHEDULE = "constant", "custom"
+# The schedules that advice turns to: for noise or a corner, and where no one η suits the whole way.
+SHRINKING, SEARCHING = ("cosine", "inverse"), "backtracking"
 
 
-def backtrack(objective: Objective, w: Array, loss: Array, slope: Array, move: Array, eta: Array) -> Array:
-    """Halve each η until F(w − η·move) ≤ F(w) − 1e-4·η·slope, slope being ∇Fᵀmove; 0 if none does."""
-    eta = eta.copy()
-    pending = np.arange(len(w))
-    for _ in range(MAX_HALVINGS):
-        trial = w[pending] - eta[pending, None] * move[pending]
-        enough = objective.value(trial) <= loss[pending] - ARMIJO * eta[pending] * slope[pending]
-        # Once a step is lost in rounding, so is every shorter one.
-        lost = ~enough & (trial == w[pending]).all(axis=1)
-        eta[pending[lost]] = 0
-        pending = pending[~(enough | lost)]
-        if not len(pending):
-            break
-        eta[pending] /= 2
-    eta[pending] = 0
-    return eta
+@lru_cache(maxsize=256)
+def schedule_named(name: str, rate: str = "") -> Schedule:
+    """An entry with no formula takes the user's `rate`, and the properties of any entry that it repeats."""
+    if SCHEDULES[name].formula:
+        return SCHEDULES[name]
+    typed = replace(SCHEDULES[name], formula=rate)
+    same = (known for known in SCHEDULES.values() if known.formula and not known.search and known.tree is typed.tree)
+    return replace(next(same, typed), title=typed.title)

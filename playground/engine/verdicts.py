@@ -1,297 +1,192 @@
-"""What a run did, why, and what to try, in one sentence."""
+"""What a run did and why, as data. `sentences.py` turns it into words."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 
-from playground.arrays import Array, Mask
-from playground.engine.descent import Path, Plan, Stop
-from playground.wording import count, number
+from playground.arrays import Mask
+from playground.engine.optimiser import Optimiser
+from playground.engine.problem import Facts
+from playground.engine.trace import Stop, Trace
+from playground.engine.trends import ROUNDING, past_stability, still_swinging, trend_of
 
 Status = Literal["converged", "descending", "oscillating", "diverged", "no_minimum", "saddle"]
-# Relative changes below this are rounding.
-ROUNDING = 1e-11
 # Losses closer than this share of their size, or of 1, count as the same height.
 SAME_HEIGHT = 1e-3
-SMALLEST_ETA, LARGEST_ETA = 1e-9, 1e9
-Trend = Literal["falling", "swinging", "bouncing", "growing", "stranded"]
 # With this share of the fall left, the marker is already on the star.
 ALMOST = 1e-4
+# A gradient this long is a plain slope, whatever the tolerance says.
+STEEP = 1e-3
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """`case` tells apart a cause's sentences, `figures` are the numbers in them, and `advice` is settings to change."""
+
     status: Status
-    text: str
+    cause: str
+    case: str = ""
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    advice: Mapping[str, Any] | None = None
+
+    @property
+    def did_well(self) -> bool:
+        return self.status == "converged" or self.cause == "almost_there"
 
 
-@dataclass(frozen=True)
-class Landscape:
-    """What is known about the objective around one run.
-
-    `no_minimum` says why there is nothing to reach, and what to try; empty if there is.
-    `safe` is 2/L, and `edge` is 2/h at the minimum. `lam` is None where there is no penalty term.
-    On a surface, `in_view` is the range of the heights, and `remaining` estimates the fall still to come.
-    """
-
-    lowest: float | None = None
-    safe: float | None = None
-    edge: float | None = None
-    lam: float | None = None
-    no_minimum: str = ""
-    batched: bool = False
-    convex: bool = True
-    in_view: tuple[float, float] = (np.inf, np.inf)
-    remaining: float = 0.0
-    curves_down: bool = False
-    is_minimum: Callable[[Array], bool] = lambda point: True
-
-
-def judge(path: Path, plan: Plan, land: Landscape) -> Verdict:
-    steps = count(path.steps, "step")
-    if path.stop == Stop.LEFT_DOMAIN:
-        return Verdict(
-            "diverged",
-            f"Stopped after {steps}: the next step leaves the function's domain, where it or its "
-            "derivatives are undefined; try a smaller η or another start.",
-        )
-    if path.stop == Stop.FELL_AWAY:
-        reason = land.no_minimum or "the surface falls without bound this way; try another start or a smaller η"
-        return Verdict("no_minimum", f"No minimum: the loss fell to {number(path.losses[-1])} in {steps}; {reason}.")
-    if path.stop == Stop.BLOWN_UP:
-        return _diverged(path, plan, land)
-    moving = np.flatnonzero(~_resting(path, plan, land))
-    if path.steps not in moving:
-        return _at_rest(path.until(moving.max(initial=-1) + 1), plan, land)
-    if _drawn_to_a_flat_point(path, plan, land):
-        return Verdict(
-            "descending",
-            f"Still moving after {steps}, but to no minimum: the surface curves down here, and Newton's method "
-            "seeks any flat point; try more steps, or gradient descent.",
-        )
-    trend = _trend(path, plan, land)
-    if trend == "stranded":
-        return Verdict(
-            "diverged",
-            f"Diverged: Newton's method jumped to a loss of {number(path.losses[-1])}, where no curvature is left "
-            "to guide it back; try the backtracking schedule or a smaller η.",
-        )
-    if trend == "growing":
-        return _diverged(path, plan, land)
-    if trend == "bouncing":
-        return _oscillating(path, plan, land)
-    if land.no_minimum:
-        return Verdict("no_minimum", f"No minimum: the loss can always fall further, because {land.no_minimum}.")
-    return _descending(path, plan, land, swinging=trend == "swinging")
+def judge(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    moving = np.flatnonzero(~_resting(path, optimiser, facts))
+    if path.stop in (Stop.OUT_OF_STEPS, Stop.SMALL_GRADIENT) and path.steps not in moving:
+        path = path.until(moving.max(initial=-1) + 1)
+        verdict = _at_rest(path, optimiser, facts)
+    elif facts.is_lowest_corner(path.weights[-1]):
+        verdict = Verdict("converged", "corner")
+    elif path.stop == Stop.OUT_OF_STEPS:
+        verdict = _out_of_steps(path, optimiser, facts)
+    else:
+        verdict = _cut_short(path, optimiser, facts)
+    figures = {
+        "steps": path.steps,
+        "loss": path.losses[-1],
+        "first_loss": path.losses[0],
+        "gap": _gap(path, facts),
+        "slope": path.gradient_norms[-1],
+        "eta": path.etas[-1],
+        "constant": optimiser.is_constant,
+        "eta_lam": path.etas.max() * (facts.lam or 0),
+        "guaranteed_eta": facts.guaranteed_eta,
+        "stable_eta": facts.stable_eta,
+        "elsewhere": _lowest_elsewhere(facts),
+    }
+    return replace(verdict, figures=figures)
 
 
-def _resting(path: Path, plan: Plan, land: Landscape) -> Mask:
+def _resting(path: Trace, optimiser: Optimiser, facts: Facts) -> Mask:
     """The steps at which the gradient is within the tolerance, or as near to 0 as arithmetic gets."""
     norms = path.gradient_norms
-    resting = norms <= max(plan.tol, ROUNDING * min(norms[0], 1e3))
-    if plan.tol < ROUNDING and land.lowest is not None:
+    resting = norms <= max(optimiser.tol, ROUNDING * min(norms[0], 1e3))
+    if optimiser.tol < ROUNDING and facts.lowest is not None:
         # A line search stalls here, and a start at the optimum has no larger gradient to be compared with.
-        resting |= (np.abs(path.losses - land.lowest) <= 1e-14 * abs(land.lowest)) & (norms < 1e-6)
+        resting |= (np.abs(path.losses - facts.lowest) <= 1e-14 * abs(facts.lowest)) & (norms < 1e-6)
     return resting
 
 
-def _drawn_to_a_flat_point(path: Path, plan: Plan, land: Landscape) -> bool:
-    norms = path.gradient_norms
-    return plan.method == "newton" and land.curves_down and norms[-1] < norms[-2] and norms[-1] <= norms.min()
+def _gap(path: Trace, facts: Facts) -> float | None:
+    """How far the end is above the minimum, where that is known."""
+    return max(path.losses[-1] - facts.lowest, 0) if facts.convex and facts.lowest is not None else None
 
 
-def _plain(plan: Plan, land: Landscape) -> bool:
-    """Whether 2/L and 2/h speak about this run."""
-    return plan.method == "gd" and plan.schedule not in ("silver", "backtracking") and not land.batched
+def _lowest_elsewhere(facts: Facts) -> float:
+    return min(facts.heights_in_view[0], np.inf if facts.lowest is None else facts.lowest)
 
 
-def _unstable(path: Path, plan: Plan, land: Landscape) -> bool:
-    return _plain(plan, land) and land.edge is not None and path.etas[-1] >= land.edge
+def _same_height(path: Trace) -> float:
+    return SAME_HEIGHT * max(1, abs(path.losses[-1]))
 
 
-def _stretch(plan: Plan) -> float:
-    """Under a curvature h, the method is stable while η is below this many times 2/h."""
-    return {"momentum": 1 + plan.beta, "nesterov": (1 + plan.beta) / (1 + 2 * plan.beta)}.get(plan.method, 1.0)
+def _at_rest(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    kind, steep = facts.kind_of_flat(path.weights[-1]), path.gradient_norms[-1] > STEEP
+    if kind == "saddle":
+        return Verdict("saddle", "flat_point", "hessian" if optimiser.method.uses_hessian and path.steps else "")
+    if facts.no_minimum:
+        return Verdict("no_minimum", facts.no_minimum, "flat")
+    if kind == "plateau" or (steep and facts.curves_down):
+        return Verdict("descending", "tolerance" if steep else "plateau")
+    remaining = facts.remaining if (gap := _gap(path, facts)) is None else gap
+    if remaining > _same_height(path):
+        near = remaining < 0.01 * (path.losses[0] - path.losses[-1]) and path.gradient_norms[-1] < 50 * STEEP
+        return Verdict("converged" if near else "descending", "tolerance")
+    if not facts.convex and path.losses[-1] - _lowest_elsewhere(facts) > _same_height(path) + 4 * remaining:
+        return Verdict("converged", "local_minimum")
+    case = "start" if not path.steps else "" if facts.convex else "in_view"
+    if not case and optimiser.is_plain and facts.stable_eta is not None:
+        eta = path.etas[-1]
+        case = "guaranteed" if eta < (facts.guaranteed_eta or 0) else "stable" if eta < facts.stable_eta else "lucky"
+    return Verdict("converged", "minimum", case)
 
 
-def _trend(path: Path, plan: Plan, land: Landscape) -> Trend:
-    """Compare the last quarter of the run with the quarter before it."""
-    window = max(2, path.steps // 8 * 2)
-    late = path.losses[-window - 1 :]
-    noise = ROUNDING * np.abs(late).max()
-    rises = bool((np.diff(late) > noise).any())
-    level = late[0] - late[-1] <= noise
-    above_start = late[-1] > path.losses[0] + noise
-    if plan.method == "newton" and land.lam == 0 and above_start and level and not rises:
-        return "stranded"
-    moves = np.diff(path.weights[-3:], axis=0)
-    reverses = len(moves) == 2 and moves[0] @ moves[1] < 0
-    unstable = _unstable(path, plan, land)
-    # Steps too short to change the loss may still reverse, as mini-batches do.
-    overshoots = (reverses and (unstable or (level and not land.batched))) or (unstable and level and land.convex)
-    if not rises and not overshoots:
-        return "falling"
-    if above_start and _grows(path, plan, land, late):
-        return "growing"
-    if unstable or (above_start and not land.batched):
-        return "bouncing"
-    if _still_swinging(path, plan, land):
-        return "swinging"
-    if path.steps < 2 * window:
-        return "bouncing" if above_start or level else "falling"
-    early, late = path.losses[-2 * window : -window], late[1:]
-    if early.mean() - late.mean() > max(2 * late.std(), noise):
-        return "falling"
-    # A mini-batch's noise comes and goes, so a calmer quarter proves nothing.
-    floor = min(late.min(), early.min()) if land.lowest is None else land.lowest
-    calmer = all(size(late - floor) < 0.9 * size(early - floor) for size in (np.mean, np.max))
-    return "falling" if calmer and not land.batched else "bouncing"
+def _cut_short(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    if path.stop == Stop.FELL_AWAY:
+        return Verdict("no_minimum", "bottomless", "" if facts.no_minimum else "overshot")
+    if path.stop == Stop.BLOWN_UP:
+        return _diverged(path, optimiser, facts)
+    at_fault = path.stop == Stop.UNDEFINED_STEP and not optimiser.method.uses_hessian
+    return Verdict("diverged", "undefined_step" if at_fault else "left_domain")
 
 
-def _grows(path: Path, plan: Plan, land: Landscape, late: Array) -> bool:
-    """Whether a loss that has risen past its start is blowing up, and not on one high bounce."""
-    rising = bool((np.diff(late) > 0).all())
-    eta = path.etas[-1] / _stretch(plan)
-    if plan.method == "adam" or land.lam == 0:
-        # Adam's steps are bounded, and so is the gradient of a logistic loss.
-        return False
-    if plan.method == "newton":
-        return rising and eta > 2
-    if land.lam is not None:
-        return eta * land.lam >= 1 and (rising or (plan.schedule == "constant" and eta * land.lam > 1))
-    if land.convex:
-        return rising and (land.edge is None or eta > land.edge)
-    return rising and (late[-1] > land.in_view[1] or (path.steps >= 8 and bool((np.diff(path.losses) > 0).all())))
+def _climbs(path: Trace, optimiser: Optimiser) -> bool:
+    """Whether every step went up the slope, as a rule with the wrong sign does."""
+    along = np.einsum("kp,kp->k", np.diff(path.weights, axis=0), path.gradients[:-1])
+    return bool((along >= 0).all() and along.any() and not (optimiser.method.uses_hessian or optimiser.noise))
 
 
-def _still_swinging(path: Path, plan: Plan, land: Landscape) -> bool:
-    """Momentum's swings fade over about 1/(1 − β) steps, so a shorter run cannot show that they will not."""
-    if plan.method not in ("momentum", "nesterov") or land.batched or land.edge is None:
-        return False
-    return path.etas.max() < _stretch(plan) * land.edge and path.steps * (1 - plan.beta) < 10
+def _diverged(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    if _climbs(path, optimiser):
+        return Verdict("diverged", "uphill")
+    if path.steps and optimiser.method.plain and path.etas.max() * (facts.lam or 0) > 1:
+        return Verdict("diverged", "large_step", "penalty")
+    return Verdict("diverged", "large_step", {0: "unseen", 1: "first"}.get(path.steps, ""))
 
 
-def _eta(path: Path, plan: Plan) -> str:
-    return f"{'η' if plan.schedule == 'constant' else 'the last ηₖ'} = {number(path.etas[-1])}"
+def _out_of_steps(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    norms, (first, last) = path.gradient_norms, path.losses[[0, -1]]
+    if optimiser.method.uses_hessian and facts.curves_down and norms[-1] < norms[-2] and norms[-1] <= norms.min():
+        return Verdict("descending", "flat_point")
+    trend = trend_of(path, optimiser, facts)
+    if trend == "stranded":
+        return Verdict("diverged", "no_curvature")
+    if trend == "growing" or _climbs(path, optimiser):
+        return _diverged(path, optimiser, facts)
+    too_large = past_stability(path, optimiser, facts)
+    gap = _gap(path, facts)
+    close = gap is not None and gap < min(max(ALMOST * (first - last), 1e-6 * abs(last)), _same_height(path))
+    if close and not too_large:
+        return Verdict("descending", "almost_there")
+    higher = last > first + (_same_height(path) if optimiser.noise else ROUNDING * abs(first))
+    if optimiser.noise and not too_large and (trend == "bouncing" or _often_rises(path)):
+        fading = path.etas[-1] < 0.8 * path.etas[(path.steps + 1) // 2] or trend == "falling"
+        if trend == "bouncing" or not facts.no_minimum:
+            return Verdict("descending" if fading and not higher else "oscillating", optimiser.noise.cause)
+    if trend == "bouncing":
+        return _oscillating(path, optimiser, facts)
+    if higher:
+        return Verdict("oscillating", "large_step", "earlier")
+    if facts.no_minimum:
+        return Verdict("no_minimum", facts.no_minimum)
+    return Verdict("descending", *_why_unfinished(path, optimiser, facts, swinging=trend == "swinging"))
 
 
-def _at_rest(path: Path, plan: Plan, land: Landscape) -> Verdict:
-    steps, loss = count(path.steps, "step"), path.losses[-1]
-    slope = number(path.gradient_norms[-1], 2)
-    if not land.is_minimum(path.weights[-1]):
-        newton = plan.method == "newton" and path.steps
-        why = "Newton's method seeks any flat point" if newton else "flat is not lowest"
-        return Verdict(
-            "saddle",
-            f"Stuck {f'after {steps}' if path.steps else 'at the start,'} where the gradient vanishes but there is "
-            f"no minimum: {why}; try a slightly different start{' with gradient descent' if newton else ''}.",
-        )
-    if land.no_minimum:
-        return Verdict("no_minimum", f"No minimum: ‖∇F‖ is only {slope}, but {land.no_minimum}.")
-    converged = f"Converged in {steps}" if path.steps else "Converged at once"
-    same = SAME_HEIGHT * max(1, abs(loss))
-    remaining = loss - land.lowest if land.convex and land.lowest is not None else land.remaining
-    if remaining > same:
-        return Verdict(
-            "converged",
-            f"{converged}, but only by the tolerance: ‖∇F‖ is {slope}, and the loss is "
-            f"still about {number(remaining, 2)} above the minimum; try a smaller tolerance.",
-        )
-    elsewhere = min(land.in_view[0], np.inf if land.lowest is None else land.lowest)
-    if not land.convex and loss - elsewhere > same + 4 * remaining:
-        return Verdict(
-            "converged",
-            f"{converged} to a local minimum only: the loss is {number(loss)} here "
-            f"and {number(elsewhere)} elsewhere; try another start.",
-        )
-    if not path.steps:
-        return Verdict("converged", f"{converged}: the start is already a minimum; try another start.")
-    if not land.convex:
-        return Verdict("converged", f"{converged} to a minimum, and none in view is lower; try another start.")
-    why = "on a convex loss a zero gradient is the global minimum; try another η or method"
-    if _plain(plan, land) and land.edge is not None:
-        if land.safe is not None and path.etas[-1] < land.safe:
-            why = f"{_eta(path, plan)} is below 2/L = {number(land.safe)}, where every step goes downhill"
-        elif path.etas[-1] < land.edge:
-            why = f"{_eta(path, plan)} is below 2/h = {number(land.edge)}, where the minimum is stable"
-        else:
-            why = f"{_eta(path, plan)} is not below 2/h = {number(land.edge)}, so this start was lucky"
-        why += "; try a larger η to find the edge" if path.etas[-1] < land.edge else "; try another"
-    return Verdict("converged", f"{converged}: {why}.")
+def _often_rises(path: Trace) -> bool:
+    late = path.losses[3 * path.steps // 4 :]
+    return bool(len(late) > 8 and (np.diff(late) > ROUNDING * np.abs(late).max()).mean() > 0.3)
 
 
-def _diverged(path: Path, plan: Plan, land: Landscape) -> Verdict:
-    eta = path.etas.max()
-    if not path.steps:
-        return Verdict(
-            "diverged", f"Diverged: the very first step is too large to show; try {_smaller(path, plan, land)}."
-        )
-    why = "the steps overshoot and land ever higher" if path.steps > 1 else "the very first step overshoots"
-    if land.lam and plan.method == "gd" and eta * land.lam > 1:
-        why = f"with ηλ = {number(eta * land.lam, 5)} above 1, the penalty's own step overshoots and grows"
-    return Verdict(
-        "diverged",
-        f"Diverged: the loss reached {number(path.losses[-1])} in {count(path.steps, 'step')}, because {why}; "
-        f"try {_smaller(path, plan, land)}.",
-    )
+def _oscillating(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
+    if optimiser.method.plain and past_stability(path, optimiser, facts):
+        return Verdict("oscillating", "large_step", "unstable" if facts.convex else "unstable_nearby")
+    if optimiser.stability and optimiser.constants.get("beta"):
+        return Verdict("oscillating", "momentum", "fading" if still_swinging(path, optimiser, facts) else "")
+    if optimiser.method.uses_hessian and not optimiser.schedule.search:
+        return Verdict("oscillating", "curvature")
+    return Verdict("oscillating", "large_step")
 
 
-def _smaller(path: Path, plan: Plan, land: Landscape) -> str:
-    limit = land.safe or land.edge
-    if not limit or plan.method != "gd" or (path.steps and limit / 2 >= path.etas[1]):
-        return "a smaller η"
-    if limit / 2 >= SMALLEST_ETA:
-        return f"η = {number(limit / 2, 2)}"
-    return "a gentler surface" if land.lam is None else "a smaller λ or smaller features"
-
-
-def _oscillating(path: Path, plan: Plan, land: Landscape) -> Verdict:
-    if land.batched:
-        return Verdict(
-            "oscillating",
-            "Oscillating: each mini-batch pulls its own way, and the steps are too large to average that out; "
-            "try a larger batch, a smaller η or a faster-shrinking schedule.",
-        )
-    why = "the steps are too large to settle"
-    rescue = " or the η/√k schedule" if plan.schedule == "constant" else ""
-    if _unstable(path, plan, land):
-        minimum = "the minimum" if land.convex else "the nearest minimum"
-        why = f"{_eta(path, plan)} is not below 2/h = {number(land.edge or 0)}, so steps overshoot {minimum}"
-    elif _still_swinging(path, plan, land):
-        why, rescue = "momentum swings the loss above its start, though the swings may yet fade", " or β"
-    elif plan.method in ("momentum", "nesterov") and plan.beta:
-        why, rescue = "with this momentum, the steps are too large to settle", " or β"
-    elif plan.method == "newton" and plan.schedule != "backtracking":
-        why, rescue = "Newton's step trusts the curvature too far", " or the backtracking schedule"
-    return Verdict("oscillating", f"Oscillating: {why}; try {_smaller(path, plan, land)}{rescue}.")
-
-
-def _descending(path: Path, plan: Plan, land: Landscape, swinging: bool) -> Verdict:
-    limit, eta = land.safe or land.edge, path.etas[-1]
-    first, last = path.losses[[0, -1]]
-    advice = f"the gradient is not yet {'within the tolerance' if plan.tol else '0'}; try more steps"
-    if plan.schedule == "backtracking" and not eta:
-        remedy = "a smaller η" if plan.method == "gd" and not land.batched else "plain gradient descent"
-        advice = f"no step tried along the last direction lowers the loss; try {remedy}"
-    elif swinging:
-        advice = "momentum carries the path to and fro, and the swings fade slowly; try more steps or a smaller β"
-    elif land.convex and _unstable(path, plan, land):
-        remedy = _smaller(path, plan, land) if plan.schedule == "constant" else "more steps or a smaller η"
-        advice = f"{_eta(path, plan)} is not below 2/h = {number(land.edge or 0)}, too large to settle; try {remedy}"
-    elif last > first + ROUNDING * abs(first):
-        advice = f"earlier steps overshot and left the loss above its start; try {_smaller(path, plan, land)}"
-    elif _plain(plan, land) and limit and eta < limit / 4:
-        remedy = f"η = {number(min(limit / 2, LARGEST_ETA), 2)}" if eta < LARGEST_ETA else "standardised features"
-        remedy = remedy if plan.schedule == "constant" else "a larger η or a constant one"
-        bound = "2/L" if land.safe else "2/h"
-        advice = f"{_eta(path, plan)} is far below {bound} = {number(limit)}, so steps are short; try {remedy}"
-    elif (path.losses == first).all():
-        advice = "the steps are too short to have changed the loss at all; try another start or method"
-    gap = ""
-    if land.convex and land.lowest is not None and last > land.lowest:
-        gap = f", {number(last - land.lowest, 2)} above the minimum"
-    close = gap and last - (land.lowest or 0) < ALMOST * (first - last)
-    state = "Almost there" if close else "Still descending"
-    return Verdict("descending", f"{state} after {count(path.steps, 'step')}{gap}: {advice}.")
+def _why_unfinished(path: Trace, optimiser: Optimiser, facts: Facts, swinging: bool) -> tuple[str, str]:
+    eta, limit = path.etas[-1], facts.guaranteed_eta or facts.stable_eta
+    if optimiser.schedule.search and (path.weights[-1] == path.weights[-2]).all():
+        return "search_stalled", ""
+    if path.etas[-(path.steps // 4 + 1) :].sum() <= 1e-3 * path.etas.sum() and not optimiser.schedule.search:
+        return "steps_faded", ""
+    if facts.uneven_features and not optimiser.method.uses_hessian:
+        return "feature_scales", ""
+    if swinging:
+        return "momentum", ""
+    if facts.convex and optimiser.is_plain and past_stability(path, optimiser, facts):
+        return "large_step", ""
+    if optimiser.is_plain and limit and eta < limit / 4:
+        return "small_step", "guaranteed" if facts.guaranteed_eta else "stable"
+    if (path.losses == path.losses[0]).all():
+        return "small_step", ""
+    return "few_steps", "leaps" if optimiser.schedule.leaps else ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playground import work
+from playground import estimates
 from playground.data import points
 from playground.data.dataset import MAX_ROWS, Dataset
 from playground.data.tables import MAX_BYTES
@@ -39,8 +39,8 @@ def read_experiment(content: bytes) -> tuple[str, dict[str, str], Dataset | None
         # Parsed, a list or a number takes many times the bytes of its text.
         if content.count(b"[") + content.count(b"{") > 2 * MAX_ROWS or content.count(b",") > 4 * MAX_ROWS:
             raise InputError(f"An experiment file holds at most {MAX_ROWS:,} points.")
-        with work.job("Reading the experiment", 5e-8 * len(content), len(content)):
-            saved = json.loads(content)
+        estimates.reading_experiment(len(content)).begin()
+        saved = json.loads(content)
         if saved["format"] != FORMAT or saved["page"] not in ROUTES:
             raise ValueError
         version, query = saved["version"], {_text(key): _text(value) for key, value in saved["settings"].items()}

@@ -9,16 +9,15 @@ from playground.data.split import hold_out
 from playground.export.experiment import write_experiment
 from playground.export.html import standalone_page
 from playground.runs import compare
-from playground.runs.fit import FitRun, run_fit
-from playground.runs.problem import build_problem
+from playground.runs.single import FitRun, SurfaceRun, run_fit, run_surface
 from playground.runs.sources import Upload, as_drawing, load_dataset
-from playground.runs.surface import SurfaceRun, run_surface
+from playground.runs.translation import build_problem
 from playground.scenes.model import Scene
 from playground.scenes.pages import page_scene, with_runs
 from playground.scenes.race import names_of
 from playground.settings import links
 from playground.settings.defaults import surface_names
-from playground.settings.table import Settings, on_surface, racing
+from playground.settings.table import Settings, on_surface, race_settings, racing
 from playground.surfaces.named import TITLES
 
 
@@ -85,7 +84,7 @@ class Exporter:
         """Each single descent on the page, by name. A λ sweep has none: it shows optima."""
         s = with_runs(self.settle(self.settings), self.upload)
         if racing(s):
-            return list(zip(names_of(compare.race_settings(s)), compare.race_settings(s), strict=True))
+            return list(zip(names_of(race_settings(s)), race_settings(s), strict=True))
         if s.page == "surfaces":
             return [(TITLES[name], replace(s, surface=name)) for name in surface_names(s)]
         if s.page == "fit":
@@ -94,7 +93,7 @@ class Exporter:
             return []
         problem = build_problem(s, load_dataset(s, self.upload))
         etas = compare.map_etas(problem)
-        dial = compare.nearest_to_safe(problem, etas) if s.dial is None else min(s.dial, len(etas) - 1)
+        dial = compare.nearest_to_classic(problem, etas) if s.dial is None else min(s.dial, len(etas) - 1)
         return [("", replace(s, eta=float(etas[dial]), tol=0))]
 
     def _run(self, which: int) -> FitRun | SurfaceRun:

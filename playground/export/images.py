@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from playground import work
+from playground import estimates, work
 from playground.export.slide import Slide
 from playground.scenes.model import Scene
 from playground.scenes.palette import PALETTE
@@ -16,27 +16,22 @@ from playground.scenes.palette import PALETTE
 PNG_WIDTH, GIF_WIDTH = 1920, 960
 MOST_FRAMES = 50
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 120, 700, 2000
-SECONDS_A_SLIDE, SECONDS_A_FRAME, SECONDS_A_PANEL = 0.4, 0.01, 0.01
 
 
 def png(scene: Scene, step: int, dial: int) -> bytes:
     """A step or a dial past its end shows the last."""
-    seconds = SECONDS_A_SLIDE + 5 * SECONDS_A_PANEL * len(scene.stage)
-    with work.job("Drawing the slide", seconds, 1.4 * PNG_WIDTH**2, "the number of panels"):
-        image = Slide(scene, dial, PNG_WIDTH).frame(step)
-        work.progress(0.8)
-        return _encoded(image, "PNG")
+    estimates.slide(len(scene.stage), PNG_WIDTH).begin()
+    image = Slide(scene, dial, PNG_WIDTH).frame(step)
+    work.progress(0.8)
+    return _encoded(image, "PNG")
 
 
 def gif(scene: Scene, dial: int) -> bytes:
     steps = frame_steps(scene.steps, evenly=scene.timeline is not None)
-    seconds = SECONDS_A_SLIDE + len(steps) * (SECONDS_A_FRAME + SECONDS_A_PANEL * len(scene.stage))
-    # The encoder holds every frame, at a byte a pixel.
-    cells = (len(steps) + 40) * GIF_WIDTH**2 * 9 / 16 / 8
-    with work.job("Drawing the animation", seconds, cells, "the number of panels"):
-        frames = _frames(Slide(scene, dial, GIF_WIDTH), steps)
-        times = [FIRST_FRAME_MS, *[FRAME_MS] * (len(steps) - 2), LAST_FRAME_MS]
-        return _encoded(next(frames), "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+    estimates.animation(len(scene.stage), GIF_WIDTH, len(steps)).begin()
+    frames = _frames(Slide(scene, dial, GIF_WIDTH), steps)
+    times = [FIRST_FRAME_MS, *[FRAME_MS] * (len(steps) - 2), LAST_FRAME_MS]
+    return _encoded(next(frames), "GIF", save_all=True, append_images=frames, duration=times, loop=0)
 
 
 def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:

@@ -17,7 +17,7 @@ from scipy.special import expit
 
 from playground.arrays import Array
 from playground.export.style import SMALL, colour, text_width, write
-from playground.models.logistic import log_loss
+from playground.models.costs import LOGISTIC
 from playground.scenes.model import Chord, Cursor, Field, Handles, HessianAxes, Layer, Marks, Series, Track, Trail
 from playground.wording import number
 
@@ -44,7 +44,9 @@ class Moment(NamedTuple):
             return self.held(series).astype(float).ravel()
         coefficients = self.values(series.coefficients)
         values = coefficients @ self.held(series.basis).reshape(len(coefficients), -1)
-        return expit(values) if series.link == "sigmoid" else log_loss(values) if series.link == "log_loss" else values
+        if series.link == "log_loss":
+            return LOGISTIC(1.0, values)
+        return expit(values) if series.link == "sigmoid" else values
 
 
 class Painter:

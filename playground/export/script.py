@@ -1,19 +1,23 @@
 """A run as a NumPy script, laid out like the lecture's algorithm."""
 
 import ast
+import builtins
+import keyword
 import math
 import re
+import symtable
 import textwrap
 
 import numpy as np
 
-from playground.engine.descent import LARGEST, Path, Stop
-from playground.engine.methods import METHODS
-from playground.engine.schedules import ARMIJO, MAX_HALVINGS, SCHEDULES
-from playground.export.script_models import Model, fit_model, literal
-from playground.runs.fit import FitRun
-from playground.runs.surface import SurfaceRun
-from playground.settings.table import Settings
+from playground.engine.methods import GIVEN
+from playground.engine.noise import Batches, Jitter
+from playground.engine.optimiser import Optimiser
+from playground.engine.trace import LARGEST, Stop, Trace
+from playground.export.script_models import Model, fit_model, surface_model
+from playground.formulas.functions import FUNCTIONS
+from playground.formulas.source import to_source
+from playground.runs.single import FitRun, SurfaceRun
 
 # The script defines those of these that its other parts use.
 SETTINGS = {
@@ -21,14 +25,19 @@ SETTINGS = {
     "degree": "the kernel's degree",
     "lam": "the penalty λ",
     "eta": "the step size η",
+    "eta_after": "after each of these steps, η changes to the value beside it",
     "decay": "what each step multiplies η by",
+    "armijo": "the share of the promised fall that a step must deliver",
+    "shrink": "what a step that fails to is multiplied by",
     "beta": "the momentum β",
+    "beta1": "how much of the gradient's average each step keeps",
+    "beta2": "the same, for the gradient's square",
     "batch": "rows a step",
+    "jitter": "the size of the noise in the gradient",
     "seed": "for the random numbers",
     "steps": "how many steps to take",
     "tol": "stop once the gradient is this short",
 }
-MEMORIES = ("v", "s")
 BATCHES = '''\
 def batches():
     """The rows of each step, reshuffled after every pass through the data."""
@@ -36,37 +45,43 @@ def batches():
     while True:
         order = rng.permutation(n)
         for first in range(0, n, batch):
-            yield order[first : first + batch]
-
-
-draws = batches()
-'''
+            yield order[first : first + batch]'''
+# For each kind of noise: what is set up before the loop, and the gradient that a step follows.
+GRADIENTS = {
+    type(None): ([], "gradient(w)"),
+    Batches: (["draws = batches()"], "gradient(w, next(draws))"),
+    Jitter: (["rng = np.random.RandomState([seed, 4])"], "gradient(w) + jitter * rng.standard_normal(len(w))"),
+}
+LOOP_NAMES = ("np", "losses", "move", "eta_k", "draws", "rng", "usable", "line_search", *SETTINGS)
 
 
 def script(run: FitRun | SurfaceRun) -> str:
     """Source that collects the run's losses in `losses`, and prints the last."""
-    s = run.settings
-    model = fit_model(run) if isinstance(run, FitRun) else _surface_model(run)
-    loop = _loop(s, run.path, model)
-    body = "\n\n\n".join([*_needed(model.definitions, model.start + "\n" + loop), _descent(model, loop)])
+    optimiser, search = run.optimiser, run.optimiser.schedule.search
+    model = fit_model(run) if isinstance(run, FitRun) else surface_model(run)
+    definitions = [*(each.helper for each in FUNCTIONS.values() if each.helper), *model.definitions, BATCHES]
+    if search:
+        definitions.append(search.source.replace("inner(", f"{model.inner}(").replace("loss(", f"{model.loss}("))
+    descent = _descent(run, model, taken=_globals("\n".join([model.data, *definitions])))
+    body = "\n\n\n".join([*_needed(definitions, descent), descent])
+    values = model.settings | dict(optimiser.constants) | vars(optimiser) | {"seed": run.start.seed}
+    values |= {"eta_after": dict(optimiser.eta_after)}
+    values |= {"batch": getattr(optimiser.noise, "size", 0), "jitter": getattr(optimiser.noise, "sigma", 0)}
     used = _names(body)
-    settings = [f"{key} = {getattr(s, key)!r}  # {meaning}" for key, meaning in SETTINGS.items() if key in used]
-    about = f"{METHODS[s.method].title} on {model.title}, from Descent Playground. It needs only NumPy."
+    settings = [f"{key} = {values[key]!r}  # {meaning}" for key, meaning in SETTINGS.items() if key in used]
+    about = f"{optimiser.method.title} on {model.title}, from Descent Playground. It needs only NumPy."
     if run.verdict.status == "oscillating":
         about += "\n\nThis run does not settle, so rounding can grow until late losses differ from the app's.\n"
     parts = [f'"""{about}"""', "import numpy as np", model.data, "\n".join(["# Settings", *settings]), body]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _surface_model(run: SurfaceRun) -> Model:
-    s, surface = run.settings, run.terrain.surface
-    name = s.formula if surface.name == "custom" else surface.title
-    definitions = [f"# The surface and its derivatives\nsurface = {name!r}", *surface.source.split("\n\n\n")]
-    return Model("a surface", "", definitions, f"w = np.array({literal(run.path.weights[0])})", loss="f")
-
-
 def _names(code: str) -> set[str]:
     return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+
+
+def _globals(code: str) -> set[str]:
+    return set(symtable.symtable(code, "script", "exec").get_identifiers())
 
 
 def _needed(definitions: list[str], caller: str) -> list[str]:
@@ -82,17 +97,26 @@ def _needed(definitions: list[str], caller: str) -> list[str]:
     return kept
 
 
-def _descent(model: Model, loop: str) -> str:
-    used = _names(loop)
+def _descent(run: FitRun | SurfaceRun, model: Model, taken: set[str]) -> str:
+    optimiser, path = run.optimiser, run.path
+    names = _rule_names(optimiser, taken)
+    (setup, gradient), record = GRADIENTS[type(optimiser.noise)], _record(path, model)
+    loop = [f"if {model.norm}(gradient(w)) <= tol:", "    break"] if path.stop == Stop.SMALL_GRADIENT else []
+    loop += [f"g = {gradient}  # 1. the gradient", *_step(optimiser, names), *record]
     return "\n".join(
         [
-            *([BATCHES] if "draws" in used else []),
             "# Descent",
-            *(['np.seterr(all="ignore")  # the loop notices bad numbers itself'] if "usable" in used else []),
+            *(
+                ['np.seterr(all="ignore")  # the loop notices bad numbers itself']
+                if "usable" in _names("\n".join(record))
+                else []
+            ),
+            *setup,
             model.start,
-            *(f"{name} = np.zeros_like(w)" for name in MEMORIES if name in used),
+            *(f"{names[name]} = np.zeros_like(w)" for name in optimiser.method.memories),
             f"losses = [{model.loss}(w)]",
-            loop,
+            "for k in range(1, steps + 1):",
+            textwrap.indent("\n".join(loop), "    "),
             "",
             'print(f"Loss after step {len(losses) - 1}:")',
             "print(float(losses[-1]))",
@@ -100,37 +124,43 @@ def _descent(model: Model, loop: str) -> str:
     )
 
 
-def _loop(s: Settings, path: Path, model: Model) -> str:
-    lines = []
-    if path.stop == Stop.SMALL_GRADIENT:
-        lines += [f"if {model.norm}(gradient(w)) <= tol:", "    break"]
-    lines.append(f"g = gradient(w{', next(draws)' if model.batched else ''})  # 1. the gradient")
-    method, move = METHODS[s.method].code.splitlines(), "move"
-    if renamed := re.fullmatch(r"move = (\w+)", method[-1]):
-        method, move = method[:-1], renamed[1]
-    lines += [*method, f"eta_k = {SCHEDULES[s.schedule].code}  # 2. the step size"]
-    if s.schedule == "backtracking":
-        lines += [
-            f"slope = {model.inner}({'gradient(w)' if model.batched else 'g'}, {move})",
-            f"for _ in range({MAX_HALVINGS}):  # halve it until the loss falls enough",
-            f"    if {model.loss}(w - eta_k * {move}) <= losses[-1] - {ARMIJO!r} * eta_k * slope:",
-            "        break",
-            "    eta_k /= 2",
-            "else:",
-            "    eta_k = 0",
-        ]
-    lines.append(f"w = w - eta_k * {move}  # 3. the step")
-    return "for k in range(1, steps + 1):\n" + textwrap.indent("\n".join(lines + _record(path, model)), "    ")
+def _rule_names(optimiser: Optimiser, taken: set[str]) -> dict[str, str]:
+    """The script's name for each that the rule sets. One that Python or the script has a use for gains a _."""
+    own = [name for name, _ in optimiser.method.statements]
+    names = {"w": "w", "g": "g", "eta": "eta_k"}
+    reserved = {*taken, *LOOP_NAMES, *GIVEN, *keyword.kwlist, *vars(builtins)}
+    for name in own:
+        spelling = name
+        while spelling in reserved or (spelling != name and spelling in (*own, *names.values())):
+            spelling += "_"
+        names.setdefault(name, spelling)
+    return names
 
 
-def _record(path: Path, model: Model) -> list[str]:
+def _step(optimiser: Optimiser, names: dict[str, str]) -> list[str]:
+    method, schedule = optimiser.method, optimiser.schedule
+    # A constant keeps its own name until the rule sets it.
+    known = {name: text for name, text in names.items() if name not in optimiser.constants} | {"H": "hessian(w)"}
+    rule = []
+    for name, tree in method.statements:
+        rule.append(f"{names[name]} = {to_source(tree, known)}")
+        known[name] = names[name]
+    rate = to_source(schedule.tree, {"T": "steps"})
+    lines = ["eta = eta_after.get(k - 1, eta)"] if optimiser.eta_after else []
+    if schedule.search:
+        lines += [*rule[:-1], f"move = {to_source(method.direction, known)}"]
+        rate, rule = f"line_search(w, move, {rate})", ["w = w - eta_k * move"]
+    return [*lines, f"eta_k = {rate}  # 2. the step size", *rule[:-1], f"{rule[-1]}  # 3. the step"]
+
+
+def _record(path: Trace, model: Model) -> list[str]:
     """Keep the step's loss, and stop if this run ran away or left the domain."""
     keep = f"losses.append({model.loss}(w))"
     if path.stop in (Stop.OUT_OF_STEPS, Stop.SMALL_GRADIENT):
         return [keep]
     sizes = np.abs(path.losses)
     earlier = max(sizes[:-1].max(initial=0), 1e6 * sizes[0])
-    if path.stop != Stop.LEFT_DOMAIN and sizes[-1] > earlier > 0:
+    if path.stop < Stop.LEFT_DOMAIN and sizes[-1] > earlier > 0:
         limit = _round_between(earlier, sizes[-1])
         return [keep, f"if abs(losses[-1]) > {limit}:  # the loss has run away", "    break"]
     return [

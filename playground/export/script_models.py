@@ -1,24 +1,22 @@
-"""The parts of an exported script that describe a classifier: data, model, loss, gradient and start."""
+"""The parts of an exported script that describe the problem: data, model, loss, gradient and start."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from playground.arrays import Array, Indices
 from playground.data.cells import number_text
 from playground.data.split import Split
-from playground.engine.descent import Stop
-from playground.models.kernels import KERNELS
-from playground.runs.fit import FitRun
-from playground.settings.table import Settings
+from playground.engine.trace import Stop
+from playground.formulas.source import function_source, to_source
+from playground.models.kernels import COMPARISONS, Kernel
+from playground.models.problem import FitProblem
+from playground.runs.single import FitRun, SurfaceRun
+from playground.runs.translation import Start
+from playground.surfaces.surface import Surface
 
-# These only add up gradients, so they make the same run on α as on the factor's weights.
-LINEAR_METHODS = ("gd", "momentum", "nesterov")
-SIGMOID = '''\
-def sigmoid(z):
-    """1 / (1 + exp(−z)), in a form that cannot overflow."""
-    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))'''
 FACTOR = """\
 # Descent on α is descent on the weights of any factor with factor.T @ factor = K.
 # This run depends on which: it is the Cholesky factor on these rows.
@@ -41,7 +39,7 @@ class Model:
     loss: str = "loss"
     inner: str = "np.dot"
     norm: str = "np.linalg.norm"
-    batched: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 def literal(values: Array | Indices) -> str:
@@ -50,21 +48,40 @@ def literal(values: Array | Indices) -> str:
     return f"[{lines[0]}]" if len(lines) == 1 else "\n    ".join(["[", *lines]) + "\n]"
 
 
+def surface_functions(surface: Surface) -> list[str]:
+    results = {"f": "{}", "gradient": "np.array([{}, {}])", "hessian": "np.array([[{}, {}], [{}, {}]])"}
+    return [
+        function_source(f"def {name}(w):\nx, y = np.asarray(w, dtype=float)", result, trees)
+        for (name, result), trees in zip(results.items(), surface.trees, strict=True)
+    ]
+
+
+def surface_model(run: SurfaceRun) -> Model:
+    surface = run.problem.surface
+    definitions = [f"# The surface and its derivatives\nsurface = {surface.title!r}", *surface_functions(surface)]
+    return Model("a surface", "", definitions, f"w = np.array({literal(run.path.weights[0])})", loss="f")
+
+
 def fit_model(run: FitRun) -> Model:
-    s, problem = run.settings, run.problem
-    data, batched = _data(problem.split, s.scale), 0 < s.batch < len(problem.objective.y)
-    title = "logistic regression" if problem.is_linear else "kernel logistic regression"
-    if _runs_on_alpha(run):
-        start = _start(s, "n + 1" if problem.features.bias else "n")
-        return Model(title, data, _alpha_form(s, batched), start, inner="inner", norm="norm", batched=batched)
-    return Model(title, data, _weight_form(run, batched), _weight_start(run), batched=batched)
+    problem, kernel, batched = run.problem, run.problem.features.kernel, bool(run.optimiser.noise)
+    data, settings = (
+        _data(problem.split, problem.choices.scale),
+        {"lam": problem.loss.lam, **(vars(kernel) if kernel else {})},
+    )
+    title = "kernel logistic regression" if kernel else "logistic regression"
+    if kernel and _runs_on_alpha(run, kernel):
+        start = _start(run.start, "n + 1" if problem.features.bias else "n")
+        definitions = [_kernel(kernel), *_alpha_form(problem, batched)]
+        return Model(title, data, definitions, start, inner="inner", norm="norm", settings=settings)
+    return Model(title, data, _weight_form(problem, batched), _weight_start(run), settings=settings)
 
 
-def _runs_on_alpha(run: FitRun) -> bool:
+def _runs_on_alpha(run: FitRun, kernel: Kernel) -> bool:
     """Whether the lecture's update on the whole of K, which the factor meets only to 1e-8, is this run."""
-    s, problem, path = run.settings, run.problem, run.path
+    problem, optimiser, path = run.problem, run.optimiser, run.path
     features = problem.features
-    if features.kernel is None or features.pivots is None or s.method not in LINEAR_METHODS:
+    # A method with a known stability only adds up gradients, so it makes the same run on α as on the factor.
+    if features.pivots is None or not optimiser.stability:
         return False
     rises = (np.diff(path.losses) > 1e-12 * path.losses[0]).any()
     if rises and path.etas.max() * problem.smoothness > 2:
@@ -72,12 +89,12 @@ def _runs_on_alpha(run: FitRun) -> bool:
         return False
     if path.stop != Stop.SMALL_GRADIENT:
         return path.stop == Stop.OUT_OF_STEPS
-    trace = features.kernel.diagonal(problem.split.rows(test=False)[0]).sum()
+    trace = kernel.diagonal(problem.split.rows(test=False)[0]).sum()
     columns = features.phi[:, int(features.bias) :]
     missed = abs(trace - np.einsum("ij,ij->", columns, columns)) + 1e-15 * trace
     # What the factor misses must not carry ‖∇F‖² across the tolerance.
-    doubt = missed * (problem.objective.c + 2 * s.lam * (s.start != "zero")) ** 2
-    return bool(np.abs(path.gradient_norms**2 - s.tol**2).min() > doubt)
+    doubt = missed * (problem.objective.c + 2 * problem.loss.lam * path.weights[0].any()) ** 2
+    return bool(np.abs(path.gradient_norms**2 - optimiser.tol**2).min() > doubt)
 
 
 def _data(split: Split, scale: bool) -> str:
@@ -101,17 +118,23 @@ def _data(split: Split, scale: bool) -> str:
     return "\n".join(lines)
 
 
-def _kernel(s: Settings) -> str:
-    family = KERNELS[s.kernel]
-    return f"# The {family.title} kernel\ndef kernel(a, b):\n    return {family.code}"
+def _kernel(kernel: Kernel) -> str:
+    value = to_source(kernel.family.tree, {name: each.source for name, each in COMPARISONS.items()})
+    return f"# The {kernel.family.title} kernel\ndef kernel(a, b):\n    return {value}"
 
 
-def _weighting(s: Settings) -> str:
-    return "c = 1 / n  # the mean over the rows" if s.loss == "mean" else "c = 1  # the sum over the rows"
+def _weighting(problem: FitProblem) -> str:
+    return "c = 1 / n  # the mean over the rows" if problem.loss.mean else "c = 1  # the sum over the rows"
 
 
-def _weight_form(run: FitRun, batched: bool) -> list[str]:
-    s, features = run.settings, run.problem.features
+def _cost(problem: FitProblem, order: int, y: str = "y") -> str:
+    """Each row's cost, or its slope or curvature, from the scores `f`."""
+    tree = problem.objective.cost.trees[order]
+    return f"({to_source(tree, {'y': y})})" if tree.op == "+" else to_source(tree, {"y": y})
+
+
+def _weight_form(problem: FitProblem, batched: bool) -> list[str]:
+    features, free = problem.features, problem.loss.free_bias
     model, columns = "# Model: f(x) = wᵀφ(x), with φ of each training row in Phi\n", "X.T"
     if features.kernel:
         model, columns = model + "K = kernel(X, X)\n", "K.T"
@@ -122,56 +145,59 @@ def _weight_form(run: FitRun, batched: bool) -> list[str]:
         model += f"Phi = np.array([np.ones(n), *{columns}]).T  # the 1 carries the bias"
     else:
         model += f"Phi = np.array([*{columns}]).T  # no bias"
-    model += f"\n{_weighting(s)}"
-    free = s.bias == "free" and s.lam
+    model += f"\n{_weighting(problem)}"
     if free:
         model += "\npenalised = np.arange(Phi.shape[1]) > 0  # the bias goes free"
     shrunk, identity = ("penalised * w", "np.diag(penalised)") if free else ("w", "np.eye(len(w))")
     penalty, slope, curve = (f" + lam * ({shrunk} @ w)", f" + 2 * lam * {shrunk}", f" + 2 * lam * {identity}")
-    if not s.lam:
+    if not problem.loss.lam:
         penalty = slope = curve = ""
     gradient = f"""\
 def gradient(w):
-    r = -y * sigmoid(-y * (Phi @ w))
+    f = Phi @ w
+    r = {_cost(problem, 1)}
     return c * (r @ Phi){slope}"""
     if batched:
         gradient = f'''\
 def gradient(w, rows=slice(None)):
     """On some of the rows, scaled to estimate the whole."""
-    r = -y[rows] * sigmoid(-y[rows] * (Phi[rows] @ w))
+    f = Phi[rows] @ w
+    r = {_cost(problem, 1, "y[rows]")}
     return c * n / len(r) * (r @ Phi[rows]){slope}'''
     loss = f"""\
 def loss(w):
-    return c * np.logaddexp(0, -y * (Phi @ w)).sum(){penalty}"""
+    f = Phi @ w
+    return c * np.sum({_cost(problem, 0)}){penalty}"""
     hessian = f"""\
 def hessian(w):
     f = Phi @ w
-    return c * (Phi.T * sigmoid(f) * sigmoid(-f)) @ Phi{curve}"""
-    return [*([_kernel(s)] if features.kernel else []), model, SIGMOID, loss, gradient, hessian]
+    return c * (Phi.T * {_cost(problem, 2)}) @ Phi{curve}"""
+    return [*([_kernel(features.kernel)] if features.kernel else []), model, loss, gradient, hessian]
 
 
-def _alpha_form(s: Settings, batched: bool) -> list[str]:
-    bias, pulled = s.bias != "none", s.bias == "penalised" and s.lam
+def _alpha_form(problem: FitProblem, batched: bool) -> list[str]:
+    bias, lam = problem.features.bias, problem.loss.lam
+    pulled = bias and lam and not problem.loss.free_bias
     unpack, score = ("b, alpha = w[0], w[1:]", "b + K @ alpha") if bias else ("alpha = w", "K @ alpha")
     about = "f(x) = b + Σ αᵢ k(xᵢ, x), with w = (b, α)" if bias else "f(x) = Σ αᵢ k(xᵢ, x), with w = α"
-    penalty = f" + lam * ({'b**2 + ' if pulled else ''}alpha @ K @ alpha)" if s.lam else ""
-    slope = "c * r + 2 * lam * alpha" if s.lam else "c * r"
+    penalty = f" + lam * ({'b**2 + ' if pulled else ''}alpha @ K @ alpha)" if lam else ""
+    slope = "c * r + 2 * lam * alpha" if lam else "c * r"
     if bias:
         slope = f"np.append(c * r.sum(){' + 2 * lam * b' if pulled else ''}, {slope})"
     sample = "\n    r *= np.bincount(rows, minlength=n) * n / len(rows)  # only these rows, scaled up"
     return [
-        _kernel(s),
-        f"# Model: {about}\nK = kernel(X, X)\n{_weighting(s)}",
-        SIGMOID,
+        f"# Model: {about}\nK = kernel(X, X)\n{_weighting(problem)}",
         f"""\
 def loss(w):
     {unpack}
-    return c * np.logaddexp(0, -y * ({score})).sum(){penalty}""",
+    f = {score}
+    return c * np.sum({_cost(problem, 0)}){penalty}""",
         f'''\
 def gradient(w{", rows=range(n)" if batched else ""}):
     """The gradient in the kernel's own geometry, where K cancels from the step on α."""
     {unpack}
-    r = -y * sigmoid(-y * ({score})){sample if batched else ""}
+    f = {score}
+    r = {_cost(problem, 1)}{sample if batched else ""}
     return {slope}''',
         f"""\
 def inner(u, v):
@@ -182,20 +208,20 @@ def norm(u):
     ]
 
 
-def _start(s: Settings, size: str) -> str:
-    if isinstance(s.start, tuple):
-        return f"w = np.array({literal(np.array(s.start, dtype=float))})"
-    if s.start == "zero":
+def _start(start: Start, size: str) -> str:
+    if isinstance(start.choice, tuple):
+        return f"w = np.array({literal(np.array(start.choice, dtype=float))})"
+    if start.choice == "zero":
         return f"w = np.zeros({size})"
-    return f"w = np.random.RandomState([seed, 3]).uniform(size={size})" + " - 0.5" * (s.start == "random")
+    return f"w = np.random.RandomState([seed, 3]).uniform(size={size})" + " - 0.5" * (start.choice == "random")
 
 
 def _weight_start(run: FitRun) -> str:
-    s, features = run.settings, run.problem.features
-    if run.problem.is_linear and isinstance(s.start, tuple) and s.scale:
+    start, features = run.start, run.problem.features
+    if run.problem.is_linear and isinstance(start.choice, tuple) and run.problem.choices.scale:
         return f"w = np.array({literal(run.path.weights[0])})  # the start, in standardised units"
-    if features.pivots is None or s.start == "zero":
-        return _start(s, "Phi.shape[1]")
+    if features.pivots is None or start.choice == "zero":
+        return _start(start, "Phi.shape[1]")
     if features.bias:
-        return _start(s, "n + 1") + "\nw = np.append(w[0], factor @ w[1:])  # from (b, α) to weights"
-    return _start(s, "n") + "\nw = factor @ w  # from α to weights"
+        return _start(start, "n + 1") + "\nw = np.append(w[0], factor @ w[1:])  # from (b, α) to weights"
+    return _start(start, "n") + "\nw = factor @ w  # from α to weights"

@@ -10,9 +10,8 @@ import numpy as np
 from playground.arrays import Array, Mask
 from playground.data.cells import is_word, number_text, tidy
 from playground.data.dataset import Dataset
-from playground.runs.fit import FitRun
 from playground.runs.scores import measure
-from playground.runs.surface import SurfaceRun
+from playground.runs.single import FitRun, SurfaceRun
 
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Where a spreadsheet would start a formula. In many countries it splits cells at semicolons.

@@ -5,7 +5,7 @@ Simplifying can widen a domain (x/x becomes 1), so f itself is always evaluated 
 
 from fractions import Fraction
 
-from playground.formulas.expression import ONE, ZERO, Node, X, Y, node, number, walk
+from playground.formulas.expression import ONE, ZERO, Node, node, number, walk
 
 LARGEST_FOLDED_POWER = 64
 
@@ -31,7 +31,7 @@ def multiply(*factors: Node) -> Node:
     if coefficient == 0:
         return ZERO
     # Constants, then x, then y, then the rest: the order in which people write a term.
-    bases = sorted(exponents, key=lambda base: (base.constant is None, base is not X, base is not Y))
+    bases = sorted(exponents, key=lambda base: (base.constant is None, base.op != "x", base.op != "y"))
     powers = [power(base, add(*exponents[base]) if exponents[base][1:] else exponents[base][0]) for base in bases]
     kept = [factor for factor in (number(coefficient), *powers) if factor is not ONE]
     return _join("*", kept, ONE)

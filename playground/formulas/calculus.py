@@ -14,6 +14,10 @@ def _reciprocal(*factors: Node) -> Node:
     return power(multiply(*factors), MINUS_ONE)
 
 
+def _minus(a: Node, b: Node) -> Node:
+    return add(a, multiply(MINUS_ONE, b))
+
+
 def _arcsin_slope(u: Node) -> Node:
     return _reciprocal(node("sqrt", add(ONE, multiply(MINUS_ONE, u, u))))
 
@@ -30,12 +34,14 @@ SLOPES: dict[str, Callable[[Node], Node]] = {
     # 1 − tanh² rounds to 0 beyond 19, where a slope would pass for a stationary point.
     "tanh": lambda u: power(node("cosh", u), number(-2)),
     "exp": lambda u: node("exp", u),
-    "log": _reciprocal,
-    "log2": lambda u: _reciprocal(u, node("log", TWO)),
-    "log10": lambda u: _reciprocal(u, node("log", number(10))),
+    "ln": _reciprocal,
+    "log2": lambda u: _reciprocal(u, node("ln", TWO)),
+    "log10": lambda u: _reciprocal(u, node("ln", number(10))),
     "sqrt": lambda u: multiply(HALF, _reciprocal(node("sqrt", u))),
-    "absolute": lambda u: node("sign", u),
-    "sign": lambda u: ZERO,
+    "abs": lambda u: node("sign", u),
+    "softplus": lambda u: node("sigmoid", u),
+    "sigmoid": lambda u: multiply(node("sigmoid", u), node("sigmoid", multiply(MINUS_ONE, u))),
+    **dict.fromkeys(("sign", "floor", "heaviside", "twos"), lambda u: ZERO),
 }
 
 
@@ -52,8 +58,13 @@ def derivative(tree: Node, variable: Node) -> Node:
             base, exponent = part.args
             return add(
                 multiply(exponent, power(base, add(exponent, MINUS_ONE)), slope(base)),
-                multiply(slope(exponent), part, node("log", base)),
+                multiply(slope(exponent), part, node("ln", base)),
             )
+        if part.op in ("max", "min"):
+            # Where the two are equal, the slope is the first one's.
+            first, second = part.args
+            lead = _minus(second, first) if part.op == "max" else _minus(first, second)
+            return add(slope(first), multiply(node("heaviside", lead), _minus(slope(second), slope(first))))
         return multiply(slope(part.args[0]), SLOPES[part.op](part.args[0]))
 
     def product_slope(factors: tuple[Node, ...]) -> Node:

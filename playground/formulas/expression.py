@@ -10,15 +10,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from playground.errors import InputError
+from playground.formulas.functions import FUNCTIONS, ON_VECTORS
 
-# Keyed by NumPy's own names, which the exported source relies on.
-FUNCTIONS: dict[str, np.ufunc] = {
-    function.__name__: function
-    for function in (
-        *(np.sin, np.cos, np.tan, np.arcsin, np.arccos, np.arctan, np.sinh, np.cosh, np.tanh),
-        *(np.exp, np.log, np.log2, np.log10, np.sqrt, np.absolute, np.sign),
-    )
-}
 OPERATORS: dict[str, np.ufunc] = {"+": np.add, "*": np.multiply, "^": np.power}
 CONSTANTS = {"pi": math.pi, "e": math.e}
 EXACT_BITS = 128
@@ -27,18 +20,21 @@ TOO_LARGE = "The formula holds a number that is too large to compute with."
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`op` is "number", "x", "y", or a key of CONSTANTS, OPERATORS or FUNCTIONS.
+    """`op` is "number", a variable's name, or a key of CONSTANTS, OPERATORS or FUNCTIONS.
 
-    a − b is held as a + (−1)·b, and a/b as a·b^−1. Build nodes with `node` and `number`.
+    a − b is held as a + (−1)·b, and a/b as a·b^−1. Build nodes with `node`, `number` and `variable`.
     """
 
     op: str
     args: tuple["Node", ...]
     exact: Fraction | None
-    # The value, if it depends on neither x nor y.
+    # The value, if it depends on no variable.
     constant: float | None
+    names: frozenset[str] = frozenset()
 
 
+# A name, and the value that it is given.
+Statement = tuple[str, Node]
 _known: WeakValueDictionary[object, Node] = WeakValueDictionary()
 
 
@@ -53,20 +49,24 @@ def number(value: Fraction | int) -> Node:
     return _known.setdefault(exact, Node("number", (), exact, rounded))
 
 
+def variable(name: str) -> Node:
+    return _known.setdefault(name, Node(name, (), None, None, frozenset([name])))
+
+
 def node(op: str, *args: Node) -> Node:
     """The operation as given, with nothing simplified."""
     if known := _known.get((op, *map(id, args))):
         return known
     constant = CONSTANTS.get(op)
     values = [arg.constant for arg in args if arg.constant is not None]
-    if args and len(values) == len(args):
+    if args and len(values) == len(args) and op not in ON_VECTORS:
         with np.errstate(all="ignore"):
-            constant = float(FUNCTIONS[op](*values) if op in FUNCTIONS else reduce(OPERATORS[op], values))
+            constant = float(FUNCTIONS[op].run(*values) if op in FUNCTIONS else reduce(OPERATORS[op], values))
+    names = frozenset[str]().union(*(arg.names for arg in args))
     # A node keeps its arguments alive, so their ids stay theirs for as long as the entry lasts.
-    return _known.setdefault((op, *map(id, args)), Node(op, args, None, constant))
+    return _known.setdefault((op, *map(id, args)), Node(op, args, None, constant, names))
 
 
-X, Y = node("x"), node("y")
 ZERO, ONE, TWO, MINUS_ONE, HALF = number(0), number(1), number(2), number(-1), number(Fraction(1, 2))
 
 

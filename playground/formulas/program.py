@@ -1,85 +1,83 @@
-"""Expression trees as straight lists of NumPy calls, and the objective that runs them."""
+"""Expression trees as a straight list of NumPy calls."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import numpy as np
 
 from playground.arrays import Array
-from playground.formulas.expression import FUNCTIONS, OPERATORS, Node, X, Y, walk
+from playground.formulas.expression import MINUS_ONE, OPERATORS, Node, Statement, node, walk
+from playground.formulas.functions import FUNCTIONS
 
-# Points are evaluated this many at a time, because every intermediate result is kept.
-BLOCK = 4096
+OPERATIONS: dict[str, Callable[..., Array]] = {name: function.run for name, function in FUNCTIONS.items()} | {
+    **OPERATORS,
+    "-": np.subtract,
+    "reciprocal": np.reciprocal,
+    "square": np.square,
+    # One exponential, e^−|u|, serves both softplus and sigmoid, and cannot overflow.
+    "fade": lambda u: np.exp(-np.abs(u)),
+    "softplus": lambda u, fade: np.log1p(fade) + np.maximum(u, 0.0),
+    "sigmoid": lambda u, fade: np.where(u < 0, fade, 1.0) / (1.0 + fade),
+}
 
 
 class Program:
-    """Evaluates some trees at many points, computing each shared part once."""
+    """Runs the `statements` in order, and then evaluates the `outputs`, computing each shared part once.
 
-    def __init__(self, trees: Sequence[Node]) -> None:
-        parts = walk(trees)
-        # Slots hold x, y, the constants, and then each step's result.
-        self.constants = [np.array(part.constant) for part in parts if part.constant is not None]
-        inputs = [X, Y, *(part for part in parts if part.constant is not None)]
-        slots = {part: slot for slot, part in enumerate(inputs)}
-        self.steps: dict[tuple[np.ufunc, int, int | None], int] = {}
-        for part in parts:
-            if part not in slots:
-                slots[part] = self._emit(part, [slots[arg] for arg in part.args])
-        self.outputs = [slots[tree] for tree in trees]
+    Values live in slots: the inputs, the constants, and then each step's result.
+    A step is the name of an operation and the slots of its one or two arguments.
+    """
 
-    def __call__(self, w: Array) -> Array:
-        """The trees' values, of shape (trees, points)."""
-        results = np.empty((len(self.outputs), len(w)))
-        with np.errstate(all="ignore"):
-            for first in range(0, len(w), BLOCK):
-                block = np.asarray(w[first : first + BLOCK], dtype=float)
-                slots = [block[:, 0], block[:, 1], *self.constants]
-                for function, a, b in self.steps:
-                    slots.append(function(slots[a]) if b is None else function(slots[a], slots[b]))
-                for row, slot in enumerate(self.outputs):
-                    results[row, first : first + BLOCK] = slots[slot]
-        return results
+    def __init__(self, inputs: Sequence[str], outputs: Sequence[Node], statements: Sequence[Statement] = ()) -> None:
+        self.inputs = tuple(inputs)
+        parts = walk([*(tree for _, tree in statements), *outputs])
+        constants = [part for part in parts if part.constant is not None]
+        self.constants = [np.array(part.constant) for part in constants]
+        self.steps: dict[tuple[str, int, int | None], int] = {}
+        self._names = {name: slot for slot, name in enumerate(inputs)}
+        self._slots = {part: len(inputs) + index for index, part in enumerate(constants)}
+        for name, tree in statements:
+            self._names[name] = self._slot(tree)
+            self._slots = {part: slot for part, slot in self._slots.items() if name not in part.names}
+        self.outputs = [self._slot(tree) for tree in outputs]
+        self._calls = [(OPERATIONS[operation], a, b) for operation, a, b in self.steps]
 
-    def _step(self, function: np.ufunc, a: int, b: int | None = None) -> int:
-        return self.steps.setdefault((function, a, b), 2 + len(self.constants) + len(self.steps))
+    def __call__(self, *inputs: Array | float | None) -> list[Array]:
+        slots: list = [*inputs, *self.constants]  # type: ignore[type-arg]
+        for function, a, b in self._calls:
+            slots.append(function(slots[a]) if b is None else function(slots[a], slots[b]))
+        return [slots[slot] for slot in self.outputs]
 
-    def _emit(self, part: Node, args: list[int]) -> int:
-        if part.op in FUNCTIONS:
-            return self._step(FUNCTIONS[part.op], args[0])
+    def _step(self, operation: str, a: int, b: int | None = None) -> int:
+        return self.steps.setdefault((operation, a, b), len(self.inputs) + len(self.constants) + len(self.steps))
+
+    def _slot(self, part: Node) -> int:
+        if part not in self._slots:
+            self._slots[part] = self._emit(part) if part.args else self._names[part.op]
+        return self._slots[part]
+
+    def _emit(self, part: Node) -> int:
+        first, rest = self._slot(part.args[0]), part.args[1:]
+        if part.op == "+":
+            return reduce(self._add, rest, first)
+        if part.op in ("softplus", "sigmoid"):
+            return self._step(part.op, first, self._step("fade", first))
         if part.op == "^":
             # np.power is many times slower than these.
-            match part.args[1].constant:
+            match rest[0].constant:
                 case -1:
-                    return self._step(np.reciprocal, args[0])
+                    return self._step("reciprocal", first)
                 case 2:
-                    return self._step(np.square, args[0])
+                    return self._step("square", first)
                 case 3:
-                    return self._step(np.multiply, self._step(np.square, args[0]), args[0])
+                    return self._step("*", self._step("square", first), first)
                 case 4:
-                    return self._step(np.square, self._step(np.square, args[0]))
-        return reduce(lambda a, b: self._step(OPERATORS[part.op], a, b), args)
+                    return self._step("square", self._step("square", first))
+        if not rest:
+            return self._step(part.op, first)
+        return reduce(lambda so_far, other: self._step(part.op, so_far, self._slot(other)), rest, first)
 
-
-@dataclass(frozen=True)
-class FormulaObjective:
-    """Each program gives f first. Where f is NaN so are its derivatives: ln x has no slope at −1."""
-
-    zeroth: Program
-    first: Program
-    second: Program
-
-    def value(self, w: Array) -> Array:
-        return self.zeroth(w)[0]
-
-    def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
-        results = self.first(w)
-        return results[0], _derivatives(results)
-
-    def hessian(self, w: Array) -> Array:
-        return _derivatives(self.second(w)).reshape(-1, 2, 2)
-
-
-def _derivatives(results: Array) -> Array:
-    np.copyto(results, np.nan, where=np.isnan(results[0]))
-    return results[1:].T
+    def _add(self, so_far: int, term: Node) -> int:
+        if term.op != "*" or term.args[0] is not MINUS_ONE or term.constant is not None:
+            return self._step("+", so_far, self._slot(term))
+        return self._step("-", so_far, self._slot(node("*", *term.args[1:]) if term.args[2:] else term.args[1]))

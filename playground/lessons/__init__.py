@@ -1,7 +1,6 @@
 """The lessons. Each file named `lesson_<number>_<name>.py` here declares one, as `LESSON`."""
 
 import pkgutil
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -49,10 +48,7 @@ def settled(s: Settings) -> Settings:
 
 
 def lesson_scene(s: Settings, upload: Upload = None) -> Scene:
-    scene = screen_of(s).figure(settled(s))
-    # A verdict's advice is about controls that the lesson may not show.
-    lines = [replace(line, text=re.sub(r"; try .*", ".", line.text)) for line in scene.lines]
-    return replace(scene, lines=lines, notes=())
+    return replace(screen_of(s).figure(settled(s)), notes=())
 
 
 def explanation(s: Settings) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from playground.arrays import Array
 from playground.errors import InputError
 from playground.lessons.declaration import at_safe_step
-from playground.runs.problem import Problem
+from playground.models.problem import FitProblem
 from playground.scenes.model import Field, Handles, Panel, Product, Track, fixed
 from playground.scenes.regions import Canvas, data_view
 from playground.settings.table import Settings
@@ -29,11 +29,11 @@ def line_of(s: Settings) -> Track:
     return Track(np.array(s.start), follows_handles=True)
 
 
-def margins_of(s: Settings, problem: Problem) -> Array:
+def margins_of(s: Settings, problem: FitProblem) -> Array:
     return problem.objective.margins(np.array([s.start]))[0]
 
 
-def class_margins(weights: Track, problem: Problem, label: int) -> Product:
+def class_margins(weights: Track, problem: FitProblem, label: int) -> Product:
     objective = problem.objective
     return Product(weights, fixed(label * objective.phi[objective.y == label].T))
 
@@ -42,7 +42,7 @@ def with_handles(panel: Panel, s: Settings, hint: str) -> Panel:
     return replace(panel, tools=[Handles(np.reshape(s.ends, (2, 2)))], caption="", hint=hint)
 
 
-def boundary_panel(s: Settings, problem: Problem) -> Panel:
+def boundary_panel(s: Settings, problem: FitProblem) -> Panel:
     canvas = Canvas(problem, data_view(problem.split.dataset))
     field = Field(Product(line_of(s), fixed(problem.features.design(canvas.places).T)), canvas.view)
     panel = replace(canvas.panel([(field, "")], optimum=False), title="Your boundary")

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from playground.runs.fit import FitRun, run_fit
-from playground.runs.problem import Problem, build_problem
+from playground.models.problem import FitProblem
+from playground.runs.single import FitRun, run_fit
 from playground.runs.sources import load_dataset
+from playground.runs.translation import build_problem
 from playground.scenes.model import Scene
 from playground.scenes.pages import page_scene
 from playground.settings.table import Settings
@@ -47,7 +48,7 @@ class Lesson:
     screens: tuple[Screen, ...]
 
 
-def problem_of(s: Settings) -> Problem:
+def problem_of(s: Settings) -> FitProblem:
     return build_problem(s, load_dataset(s))
 
 

@@ -5,8 +5,8 @@ from scipy.special import log_expit
 
 from playground.lessons import by_hand
 from playground.lessons.declaration import Lesson, Screen, fit_of, problem_of
-from playground.models.logistic import log_loss
-from playground.runs.problem import Problem
+from playground.models.costs import LOGISTIC
+from playground.models.problem import FitProblem
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene
 from playground.scenes.model import Marks, Panel, Product, Readout, Scene, Track, by_step, fixed
@@ -15,7 +15,7 @@ from playground.settings.table import Settings
 from playground.wording import count, number
 
 
-def shares_panel(s: Settings, problem: Problem, weights: Track) -> Panel:
+def shares_panel(s: Settings, problem: FitProblem, weights: Track) -> Panel:
     y = problem.objective.y
     layers = [
         Marks(
@@ -27,7 +27,7 @@ def shares_panel(s: Settings, problem: Problem, weights: Track) -> Panel:
         )
         for label, _, _, colour in CLASS_LOOKS
     ]
-    tallest = max(4.0, 1.1 * log_loss(by_hand.margins_of(s, problem)).max())
+    tallest = max(4.0, 1.1 * LOGISTIC(1.0, by_hand.margins_of(s, problem)).max())
     axes = figures.axis("point", (0.3, len(y) + 0.7)), figures.axis("−ln P(y | x)", (0, tallest))
     caption = "The bars add up to the loss. A point on the boundary costs ln 2 = 0.69."
     return Panel("shares", "Each point's share of the loss", figures.figure([], *axes), layers, caption=caption)
@@ -48,7 +48,7 @@ def zero_one_loss(s: Settings) -> float:
 
 
 def explain_shares(s: Settings) -> str:
-    losses = log_loss(by_hand.margins_of(s, problem_of(s)))
+    losses = LOGISTIC(1.0, by_hand.margins_of(s, problem_of(s)))
     product = np.exp(-losses.sum())
     likelihood = number(product) if product > 1e-300 else "a number too small for a computer"
     return (
@@ -61,7 +61,7 @@ def explain_shares(s: Settings) -> str:
 
 def descent_figure(s: Settings) -> Scene:
     run = fit_of(s)
-    scene, losses = fit_scene(run), run.path.losses
+    scene, losses = fit_scene(s, run), run.path.losses
     regions = by_hand.with_handles(scene.stage[1], s, "Descent starts from your line, A to B. Press Play.")
     readouts = [Readout("your loss", fixed(losses[0])), Readout("descent's loss", by_step(losses))]
     return Scene(

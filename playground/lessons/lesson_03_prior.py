@@ -5,7 +5,8 @@ import numpy as np
 from playground.arrays import Array
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
 from playground.scenes import figures
-from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, VerdictLine, by_step, fixed
+from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, by_step, fixed
+from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -54,7 +55,7 @@ def figure(s: Settings) -> Scene:
             replace(last, layers=[Trail(by_step(run.path.weights))]),
         ],
         steps=run.path.steps,
-        lines=[VerdictLine(run.verdict.status, run.verdict.text)],
+        lines=[verdict_line(run.verdict)],
         readouts=[
             Readout("λ = 1/(2σ²)", fixed(s.lam)),
             Readout("MLE", fixed(mle)),

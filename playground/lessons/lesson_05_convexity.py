@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 from playground.lessons.declaration import Lesson, Screen, pictures
-from playground.runs.surface import run_surface, terrain_of
+from playground.runs.single import run_surface
+from playground.runs.translation import build_surface_problem
 from playground.scenes.model import Scene
 from playground.scenes.surfaces import chord_ends
 from playground.settings.table import Settings
@@ -16,7 +17,7 @@ def chord_figure(s: Settings) -> Scene:
 
 def bulge(s: Settings, name: str) -> float:
     """How far the function is above its chord, half-way along."""
-    surface = terrain_of(s, name).surface
+    surface = build_surface_problem(s, name).surface
     a, b = chord_ends(s, surface)
     found = chord(surface.objective, a, b, samples=3)
     return float(found.values[1] - found.line[1])

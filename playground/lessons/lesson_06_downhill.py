@@ -15,10 +15,10 @@ from playground.scenes.model import (
     Panel,
     Readout,
     Scene,
-    VerdictLine,
     by_step,
     fixed,
 )
+from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -54,7 +54,7 @@ def figure(s: Settings) -> Scene:
     return Scene(
         [replace(contour, tools=()), cut],
         path.steps,
-        [VerdictLine(run.verdict.status, run.verdict.text)],
+        [verdict_line(run.verdict)],
         readouts=[
             Readout("predicted fall", by_step(s.eta * slopes)),
             Readout("real fall", by_step(path.losses - landed)),

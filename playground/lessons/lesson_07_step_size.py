@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
-from playground.runs.compare import thresholds
 from playground.settings.examples import START
 from playground.settings.table import Settings
 from playground.wording import count, number
@@ -18,11 +17,11 @@ OUTCOMES = {
 
 def explain_size(s: Settings) -> str:
     run = fit_of(s)
-    safe, edge = thresholds(run.problem)
+    guaranteed, stable = run.problem.guaranteed_eta, run.problem.stable_eta
     return (
-        f"Your η = {number(s.eta)} **{OUTCOMES[run.verdict.status]}**. Below 2/L = {number(safe)} every step goes "
-        "downhill, but L is the steepest curvature anywhere. At the minimum it is only h, so the path starts "
-        f"to alternate at 2/h = {number(edge or 0)}. Past 1/λ = {number(1 / s.lam)} the weights explode. "
+        f"Your η = {number(s.eta)} **{OUTCOMES[run.verdict.status]}**. Below 2/L = {number(guaranteed)} every step "
+        "goes downhill, but L is the steepest curvature anywhere. At the minimum it is only h, so the path starts "
+        f"to alternate at 2/h = {number(stable or 0)}. Past 1/λ = {number(1 / s.lam)} the weights explode. "
         "Try 0.01, 2, 20 and 200."
     )
 

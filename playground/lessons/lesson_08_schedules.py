@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from playground.lessons.declaration import Lesson, Screen
-from playground.runs.compare import race_on_data, thresholds
-from playground.runs.fit import FitRun
+from playground.runs.compare import race_on_data
+from playground.runs.single import FitRun
 from playground.runs.sources import load_dataset
 from playground.settings.examples import START
 from playground.settings.table import Settings
@@ -21,12 +21,12 @@ def outcome(run: FitRun) -> str:
 
 def explain_rescue(s: Settings) -> str:
     constant, shrinking = race_on_data(s, load_dataset(s))
-    edge = thresholds(constant.problem)[1] or 1
+    stable = constant.problem.stable_eta or 1
     return (
         f"Your constant η = {number(s.eta)} {outcome(constant)}; {number(s.eta)}/√k {outcome(shrinking)}. It is "
-        f"below 2/h = {number(edge)} from step {int((s.eta / edge) ** 2) + 1:,} on. Whatever c is, that moment comes, "
-        f"so you need not know L. Until then the loss may rise, and with c above 1/λ = {number(1 / s.lam)} "
-        "it may blow up first."
+        f"below 2/h = {number(stable)} from step {int((s.eta / stable) ** 2) + 1:,} on. Whatever c is, that moment "
+        "comes, so you need not know L. Until then the loss may rise, and with c above "
+        f"1/λ = {number(1 / s.lam)} it may blow up first."
     )
 
 

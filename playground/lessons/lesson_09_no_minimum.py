@@ -17,7 +17,7 @@ def with_stable_step(s: Settings) -> Settings:
 
 def figure(s: Settings) -> Scene:
     run = fit_of(s)
-    scene, lengths = fit_scene(run), np.linalg.norm(run.path.weights, axis=1)
+    scene, lengths = fit_scene(s, run), np.linalg.norm(run.path.weights, axis=1)
     readouts = [Readout("F", by_step(run.path.losses)), Readout("‖w‖", by_step(lengths))]
     # A trail and not a curve, so that it is drawn as the run plays and gives nothing away before.
     trail = Trail(by_step(np.column_stack([np.arange(len(lengths)), lengths])))

@@ -7,8 +7,8 @@ from scipy.special import expit
 from playground.arrays import Array
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
 from playground.models.kernels import Kernel
-from playground.runs.fit import starting_weights
 from playground.runs.scores import measure
+from playground.runs.translation import build_start
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene
 from playground.scenes.model import (
@@ -31,7 +31,7 @@ from playground.wording import number
 
 def similarity_figure(s: Settings) -> Scene:
     run = fit_of(s)
-    scene, (x, y) = fit_scene(run), run.problem.split.rows(test=False)
+    scene, (x, y) = fit_scene(s, run), run.problem.split.rows(test=False)
     matrix, index = Kernel(s.kernel, s.gamma, s.degree)(x, x), np.arange(1, len(x) + 1)
     chosen = Marks(by_dial(x[:, 0]), by_dial(x[:, 1]), "dots", "@path", 7)
     regions = replace(
@@ -102,7 +102,7 @@ class Solved:
 def solve(s: Settings, textbook: bool) -> Solved:
     """`scipy.optimize.minimize` from the run's own start, on the stable loss or on the textbook's."""
     problem = problem_of(s)
-    objective, start = problem.objective, starting_weights(s, problem)
+    objective, start = problem.objective, build_start(s).weights(problem)
     t = (objective.y + 1) / 2
 
     def loss(w: Array) -> float:
@@ -142,7 +142,7 @@ def explain_solvers(s: Settings) -> str:
     problem = problem_of(s)
     naive, stable = solve(s, textbook=True), solve(s, textbook=False)
     accuracy = measure(problem, np.array([naive.weights, stable.weights])).train_accuracy
-    largest = float((problem.objective.phi @ starting_weights(s, problem)).max())
+    largest = float((problem.objective.phi @ build_start(s).weights(problem)).max())
     fate = "p rounds to 1, ln(1 − p) is −∞, and the textbook loss is no number at all"
     fate = fate if not np.isfinite(naive.first_loss) else f"the textbook loss is a harmless {number(naive.first_loss)}"
     return (

@@ -5,10 +5,12 @@ import numpy as np
 from playground.arrays import Array
 from playground.cache import PROBLEMS, cached
 from playground.data.dataset import Dataset
-from playground.engine.descent import Plan, descend
+from playground.engine.descent import descend
+from playground.engine.methods import METHODS
+from playground.engine.optimiser import Optimiser
 from playground.models.features import linear_features
-from playground.models.logistic import LogisticObjective
 from playground.models.naive_bayes import fit_naive_bayes
+from playground.models.objective import DataObjective
 from playground.models.perceptron import perceptron
 
 NAMES = ("Naive Bayes", "Perceptron", "Logistic regression")
@@ -55,5 +57,5 @@ def learning_curves(correlation: float, shared: bool) -> Array:
 
 
 def _logistic(phi: Array, y: Array) -> Array:
-    objective = LogisticObjective(phi, y, 1.0, np.full(3, LAM))
-    return descend(objective, np.zeros((1, 3)), 1.0, Plan(30, method="newton", tol=1e-4))[0].weights[-1]
+    objective = DataObjective(phi, y, 1.0, np.full(3, LAM))
+    return descend(objective, Optimiser(1.0, 30, METHODS["newton"], tol=1e-4), np.zeros((1, 3)))[0].weights[-1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from playground import work
+from playground import estimates, work
 from playground.arrays import Array, Indices
 from playground.errors import InputError
 from playground.models.kernels import Kernel, factor
@@ -88,6 +88,5 @@ def kernel_features(x: Array, bias: bool, kernel: Kernel, form: str) -> Features
         columns, pivots = factor(kernel, x)
         return Features(_with_bias(columns, bias), bias, kernel, x[pivots], pivots)
     kernel.diagonal(x)
-    lower = "the number of rows, or use the RKHS form"
-    with work.job("Building the kernel matrix", 2e-8 * rows**2, 2 * rows**2, lower):
-        return Features(_with_bias(kernel(x, x), bias), bias, kernel, x)
+    estimates.kernel_matrix(rows).begin()
+    return Features(_with_bias(kernel(x, x), bias), bias, kernel, x)

@@ -2,60 +2,75 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 
-from playground import work
+from playground import estimates, work
 from playground.arrays import Array, Indices
 from playground.errors import InputError
+from playground.formulas.expression import Node
+from playground.formulas.parser import parse
+from playground.formulas.program import Program
+from playground.formulas.tokens import Vocabulary
 
 TOLERANCE = 1e-8
 LARGEST_VALUE = 1e30
 # Past this rank, one blocked factorisation of the whole matrix beats adding columns one by one.
 LOW_RANK = 400
-
-
-def _decay(distances: Array, gamma: float) -> Array:
-    distances *= -gamma
-    # Subnormal results would slow every later product a hundredfold.
-    return np.exp(np.maximum(distances, -100, out=distances), out=distances)
+BLOCK = 1 << 14
+# Values below this would turn subnormal in later products, which slows those a hundredfold.
+NEGLIGIBLE = 1e-44
 
 
 @dataclass(frozen=True)
-class Family:
+class Comparison:
+    """A number for each pair of a row of a and a row of b."""
+
+    matrix: Callable[[Array, Array], Array]
+    latex: str
+    source: str
+
+
+COMPARISONS = {
+    "squared_distance": Comparison(
+        partial(cdist, metric="sqeuclidean"), "{‖x - x'‖}^2", "((a[:, None] - b) ** 2).sum(axis=2)"
+    ),
+    "block_distance": Comparison(
+        partial(cdist, metric="cityblock"), "{‖x - x'‖}_1", "np.abs(a[:, None] - b).sum(axis=2)"
+    ),
+    "dot": Comparison(lambda a, b: a @ b.T, r"x \cdot x'", "(a @ b.T)"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class KernelFamily:
     """`reach` is the distance over which the kernel fades; None for one that does not."""
 
     title: str
-    matrix: Callable[[Array, Array, float, int], Array]
-    reach: Callable[[float], float] | None
-    latex: str
-    code: str
+    formula: str
+    reach: Callable[[float], float] | None = None
+
+    @cached_property
+    def tree(self) -> Node:
+        return parse(self.formula, Vocabulary("the kernel", (*COMPARISONS, "gamma", "degree"), ""))
+
+    @cached_property
+    def comparison(self) -> str:
+        [name] = self.tree.names & COMPARISONS.keys()
+        return name
+
+    @cached_property
+    def program(self) -> Program:
+        return Program((self.comparison, "gamma", "degree"), [self.tree])
 
 
 KERNELS = {
-    "rbf": Family(
-        "RBF",
-        lambda a, b, gamma, degree: _decay(cdist(a, b, "sqeuclidean"), gamma),
-        lambda gamma: gamma**-0.5,
-        r"\exp(-GAMMA\, ‖x - x'‖^2)",
-        "np.exp(-gamma * ((a[:, None] - b) ** 2).sum(axis=2))",
-    ),
-    "poly": Family(
-        "Polynomial",
-        lambda a, b, gamma, degree: (1 + gamma * (a @ b.T)) ** degree,
-        None,
-        r"(1 + GAMMA\, x \cdot x')^{DEGREE}",
-        "(1 + gamma * a @ b.T) ** degree",
-    ),
-    "laplace": Family(
-        "Laplace",
-        lambda a, b, gamma, degree: _decay(cdist(a, b, "cityblock"), gamma),
-        lambda gamma: 1 / gamma,
-        r"\exp(-GAMMA\, ‖x - x'‖_1)",
-        "np.exp(-gamma * np.abs(a[:, None] - b).sum(axis=2))",
-    ),
+    "rbf": KernelFamily("RBF", "exp(-gamma*squared_distance)", lambda gamma: gamma**-0.5),
+    "poly": KernelFamily("Polynomial", "(1 + gamma*dot)^degree"),
+    "laplace": KernelFamily("Laplace", "exp(-gamma*block_distance)", lambda gamma: 1 / gamma),
 }
 
 
@@ -65,12 +80,21 @@ class Kernel:
     gamma: float
     degree: int
 
+    @property
+    def family(self) -> KernelFamily:
+        return KERNELS[self.name]
+
     def __call__(self, a: Array, b: Array) -> Array:
-        return KERNELS[self.name].matrix(a, b, self.gamma, self.degree)
+        matrix = COMPARISONS[self.family.comparison].matrix(a, b)
+        cells = matrix.reshape(-1)
+        for first in range(0, len(cells), BLOCK):
+            [values] = self.family.program(cells[first : first + BLOCK], self.gamma, self.degree)
+            cells[first : first + BLOCK] = np.maximum(values, NEGLIGIBLE) if self.family.reach else values
+        return matrix
 
     @property
     def reach(self) -> float | None:
-        reach = KERNELS[self.name].reach
+        reach = self.family.reach
         return reach(self.gamma) if reach else None
 
     def diagonal(self, x: Array) -> Array:
@@ -92,20 +116,20 @@ def factor(kernel: Kernel, x: Array) -> tuple[Array, Indices]:
     tolerance = max(TOLERANCE, 1e-14 * residual.max())
     columns = np.empty((min(rows, LOW_RANK), rows))
     pivots: list[int] = []
-    with work.job("Factoring the kernel matrix", 3e-10 * rows * len(columns) ** 2):
-        for rank in range(len(columns) + 1):
-            pivot = int(residual.argmax())
-            if residual[pivot] <= tolerance or rank == rows:
-                return columns[:rank].T, np.array(pivots)
-            if rank < len(columns):
-                column = kernel(x[pivot : pivot + 1], x)[0] - columns[:rank, pivot] @ columns[:rank]
-                columns[rank] = column / np.sqrt(residual[pivot])
-                residual -= columns[rank] ** 2
-                residual[pivot] = 0
-                pivots.append(pivot)
-                work.progress(rank / len(columns))
-    with work.job("Factoring the kernel matrix", 2e-11 * rows**3, 2 * rows**2, "γ or the number of rows"):
-        lower, order, rank, _ = lapack.dpstrf(kernel(x, x).T, tol=tolerance, lower=1, overwrite_a=1)
-        for column_index in range(1, rank):
-            lower[:column_index, column_index] = 0
-        return lower[np.argsort(order), :rank], order[:rank].astype(np.intp) - 1
+    estimates.low_rank_factor(rows, len(columns)).begin()
+    for rank in range(len(columns) + 1):
+        pivot = int(residual.argmax())
+        if residual[pivot] <= tolerance or rank == rows:
+            return columns[:rank].T, np.array(pivots)
+        if rank < len(columns):
+            column = kernel(x[pivot : pivot + 1], x)[0] - columns[:rank, pivot] @ columns[:rank]
+            columns[rank] = column / np.sqrt(residual[pivot])
+            residual -= columns[rank] ** 2
+            residual[pivot] = 0
+            pivots.append(pivot)
+            work.progress(rank / len(columns))
+    estimates.full_factor(rows).begin()
+    lower, order, rank, _ = lapack.dpstrf(kernel(x, x).T, tol=tolerance, lower=1, overwrite_a=1)
+    for column_index in range(1, rank):
+        lower[:column_index, column_index] = 0
+    return lower[np.argsort(order), :rank], order[:rank].astype(np.intp) - 1

@@ -1,20 +1,14 @@
-"""Whether the logistic objective has a minimum, and where, by SciPy's solvers."""
+"""Where an objective that has a minimum has it, by SciPy's solvers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linprog, minimize
+from scipy.optimize import minimize
 
 from playground import work
 from playground.arrays import Array
-from playground.models.features import Features
-from playground.models.logistic import LogisticObjective
-
-# Up to this many weights the solver takes the whole Hessian; past it, gradients alone.
-DENSE_UP_TO = 450
-WORKING_ROWS = 500
-# A polynomial kernel's columns span at most 66 dimensions, so this many mixtures of them span the same.
-POLYNOMIAL_SPAN = 80
+from playground.estimates import DENSE_SOLVER_UP_TO
+from playground.models.objective import DataObjective
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,22 +21,12 @@ class Optimum:
     exact: bool
 
 
-def optimum_cost(objective: LogisticObjective) -> float:
-    rows, size = objective.phi.shape
-    return 0.005 + rows * (1.5e-6 + size * (4e-9 * size if size <= DENSE_UP_TO else 4e-7))
+def find_optimum(objective: DataObjective) -> Optimum:
+    weights, exact = (_solve_dense if objective.phi.shape[1] <= DENSE_SOLVER_UP_TO else _solve_large)(objective)
+    return Optimum(weights, float(objective.value(weights[None])[0]), objective.sharpness(weights), exact)
 
 
-def find_optimum(objective: LogisticObjective, features: Features, x: Array) -> Optimum | None:
-    """The minimum, or None where the loss only approaches its lower bound."""
-    size = features.size
-    with work.job("Finding the optimum", optimum_cost(objective), lower="γ or the number of rows"):
-        if not objective.lam.any() and _separable(objective, features, x):
-            return None
-        weights, exact = _solve_dense(objective) if size <= DENSE_UP_TO else _solve_large(objective)
-        return Optimum(weights, float(objective.value(weights[None])[0]), objective.sharpness(weights), exact)
-
-
-def _whitening(matrix: Array) -> Array:
+def whitening(matrix: Array) -> Array:
     """M such that the columns of `matrix @ M` are orthonormal and span those of `matrix`."""
     lengths = np.linalg.norm(matrix, axis=0)
     lengths[lengths == 0] = 1
@@ -51,41 +35,14 @@ def _whitening(matrix: Array) -> Array:
     return right[kept].T / singular[kept] / lengths[:, None]
 
 
-def _separable(objective: LogisticObjective, features: Features, x: Array) -> bool:
-    """Whether some w gives no row a negative margin and some row a positive one."""
-    if features.kernel is not None and features.kernel.reach is not None:
-        # These kernels can take any values on distinct points, so one undisputed point is enough.
-        _, place, repeats = np.unique(x, axis=0, return_inverse=True, return_counts=True)
-        return bool((np.abs(np.bincount(place.ravel(), objective.y)) == repeats).any())
-    phi = objective.phi
-    if features.size > POLYNOMIAL_SPAN:
-        mixtures = np.random.RandomState(0).standard_normal((features.size, POLYNOMIAL_SPAN))
-        phi = phi @ (mixtures / np.sqrt(np.einsum("ij,ij->j", phi, phi))[:, None])
-    signed = phi @ _whitening(phi) * objective.y[:, None] * np.sqrt(len(x))
-    if not signed.shape[1]:
-        return False
-    # The programme starts from a few rows and takes in those that its answer gets wrong.
-    working = np.arange(0, len(x), 1 + len(x) // WORKING_ROWS)
-    while True:
-        answer = linprog(-signed.mean(axis=0), -signed[working], np.zeros(len(working)), bounds=(-1, 1))
-        if answer.x is None or answer.fun is None or -answer.fun < 1e-6 / len(x):
-            return False
-        margins = signed @ answer.x
-        worst = np.argsort(margins)[:WORKING_ROWS]
-        wrong = np.setdiff1d(worst[margins[worst] < -1e-9], working)
-        if not len(wrong):
-            return bool(margins.max() > 1e-5)
-        working = np.concatenate([working, wrong])
-
-
-def _solve_dense(objective: LogisticObjective) -> tuple[Array, bool]:
+def _solve_dense(objective: DataObjective) -> tuple[Array, bool]:
     # Solving in coordinates where the Hessian at 0 is the identity makes the features' units irrelevant.
     total = objective.c * len(objective.y)
     curvature = np.vstack([objective.phi * np.sqrt(objective.c / 4), np.diag(np.sqrt(2 * objective.lam))])
-    basis = _whitening(curvature / np.sqrt(total))
+    basis = whitening(curvature / np.sqrt(total))
     if not basis.shape[1]:
         return np.zeros(len(basis)), True
-    data_term = LogisticObjective(objective.phi @ basis, objective.y, objective.c, np.zeros(basis.shape[1]))
+    data_term = replace(objective, phi=objective.phi @ basis, lam=np.zeros(basis.shape[1]))
     penalty = basis.T @ (objective.lam[:, None] * basis)
 
     def value_and_gradient(u: Array) -> tuple[float, Array]:
@@ -112,7 +69,7 @@ def _solve_dense(objective: LogisticObjective) -> tuple[Array, bool]:
     return weights, bool(np.linalg.norm(answer.jac) < 1e-6)
 
 
-def _solve_large(objective: LogisticObjective) -> tuple[Array, bool]:
+def _solve_large(objective: DataObjective) -> tuple[Array, bool]:
     def value_and_gradient(w: Array) -> tuple[float, Array]:
         work.progress(0.5)
         value, gradient = objective.value_and_gradient(w[None])

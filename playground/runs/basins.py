@@ -6,9 +6,10 @@ import numpy as np
 
 from playground import work
 from playground.arrays import Array, Indices
-from playground.engine.descent import Path, Stop
-from playground.runs.surface import Terrain, descend_surface, surface_cost
-from playground.settings.table import Settings
+from playground.engine.descent import job_of, solve
+from playground.engine.optimiser import Optimiser
+from playground.engine.trace import Stop, Trace
+from playground.surfaces.problem import SurfaceProblem
 from playground.surfaces.surface import extent, place
 
 SWARM_SIDE = 20
@@ -30,21 +31,21 @@ class Basins:
     swarm: list[Array]
 
 
-def start_everywhere(s: Settings, terrain: Terrain) -> Basins:
-    seconds, cells = surface_cost(s, terrain, (SWARM_SIDE * FINER) ** 2)
-    finer = FINER if seconds < 1 and cells < work.CELLS else 1
+def start_everywhere(problem: SurfaceProblem, optimiser: Optimiser) -> Basins:
+    job = job_of(problem, optimiser, (SWARM_SIDE * FINER) ** 2)
+    finer = FINER if job.seconds < 1 and job.cells < work.CELLS else 1
     side = SWARM_SIDE * finer
     shares = (np.arange(side) + 0.5) / side
-    starts = place(terrain.surface.view, np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2))
-    paths = descend_surface(s, terrain, starts)
+    starts = place(problem.surface.view, np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2))
+    paths = solve(problem, optimiser, starts)
     drawn = np.arange(side**2).reshape(side, side)[finer // 2 :: finer, finer // 2 :: finer]
     # Copies, so that the log of all the runs can be freed.
     swarm = [paths[index].weights.copy() for index in drawn.ravel()]
-    return Basins(_ends(terrain, paths).reshape(side, side), swarm)
+    return Basins(_ends(problem, paths).reshape(side, side), swarm)
 
 
-def _ends(terrain: Terrain, paths: list[Path]) -> Indices:
-    view = terrain.surface.view
+def _ends(problem: SurfaceProblem, paths: list[Trace]) -> Indices:
+    view = problem.surface.view
     stops = np.array([path.stop for path in paths])
     at_rest = stops == Stop.SMALL_GRADIENT
     last = np.array([path.weights[-1] for path in paths])
@@ -52,7 +53,7 @@ def _ends(terrain: Terrain, paths: list[Path]) -> Indices:
     outside = (np.abs(last - place(view, np.full(2, 0.5))) > extent(view) / 2).any(axis=1)
     ends = np.select([at_rest, outside | (stops != Stop.OUT_OF_STEPS)], [ELSEWHERE, ESCAPED], UNSETTLED)
     closest = np.full(len(paths), NEAR)
-    for index, minimum in enumerate(terrain.minima):
+    for index, minimum in enumerate(problem.minima):
         distance = (np.abs(np.stack([last, before]) - minimum.point) / extent(view)).max(axis=(0, 2))
         ends[distance < closest] = index
         closest = np.minimum(closest, distance)

@@ -4,16 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground import work
+from playground import estimates
 from playground.arrays import Array
 from playground.data.dataset import Dataset
+from playground.engine.descent import job_of, solve
+from playground.engine.schedules import CONSTANT
+from playground.engine.verdicts import judge
 from playground.errors import InputError
-from playground.models.optimum import find_optimum, optimum_cost
-from playground.runs.fit import LOWER, FitRun, cost_of, run_fits
-from playground.runs.plans import start_of
-from playground.runs.problem import Problem, build_problem
-from playground.runs.surface import SurfaceRun, run_surface, surface_cost, terrain_of
-from playground.settings.table import RaceChanges, Settings
+from playground.models.optimum import find_optimum
+from playground.models.problem import FitProblem
+from playground.runs.single import FitRun, SurfaceRun, run_fit, run_surface
+from playground.runs.translation import build_optimiser, build_problem, build_start, build_surface_problem
+from playground.settings.table import RaceChanges, Settings, race_settings
+from playground.work import Job
 
 MAP_SIZE = 64
 SWEEP_SIZE = 29
@@ -23,88 +26,75 @@ def _rounded(value: float, digits: int) -> float:
     return float(f"{min(max(value, 1e-9), 1e9):.{digits}g}")
 
 
-def thresholds(problem: Problem) -> tuple[float, float | None]:
-    """2/L, and 2/h where there is an optimum."""
-    optimum = problem.optimum
-    edge = 2 / optimum.sharpness if optimum and optimum.sharpness else None
-    return 2 / (problem.smoothness or 1), edge
-
-
 def opening_race(s: Settings, dataset: Dataset | None) -> RaceChanges:
     """Too small, right, too large, and the same large step under η/√k."""
     if dataset is None:
-        terrain = terrain_of(s, s.surface)
-        edge = terrain.edge_near(start_of(s, 2)) or 10 * terrain.surface.eta
-        right, large = 0.35 * edge, 1.03 * edge
+        surface = build_surface_problem(s, s.surface)
+        stable = surface.stable_eta_near(build_start(s).weights(surface)) or 10 * surface.surface.eta
+        right, large = 0.35 * stable, 1.03 * stable
     else:
-        safe, found = thresholds(build_problem(s, dataset))
-        right, large = safe / 2, 1.3 * (found or 10 * safe)
-    steps = [(right / 30, "constant"), (right, "constant"), (large, "constant"), (large, "sqrt")]
+        problem = build_problem(s, dataset)
+        right, large = problem.guaranteed_eta / 2, 1.3 * (problem.stable_eta or 10 * problem.guaranteed_eta)
+    steps = [(right / 30, CONSTANT), (right, CONSTANT), (large, CONSTANT), (large, "sqrt")]
     return tuple((("eta", _rounded(eta, 3)), ("schedule", schedule)) for eta, schedule in steps)
 
 
-def race_settings(s: Settings) -> list[Settings]:
-    return [replace(s, **dict(changes)) for changes in s.runs]
-
-
-def _require_all(costs: list[tuple[float, float]], lower: str) -> None:
-    work.require("This race", sum(seconds for seconds, _ in costs), sum(cells for _, cells in costs), lower)
-
-
 def race_on_data(s: Settings, dataset: Dataset) -> list[FitRun]:
-    problems: list[Problem] = []
-    costs = []
+    problems: list[FitProblem] = []
+    race = Job("This race", 0, lower=estimates.STEPS_OR_ROWS)
     for each in race_settings(s):
         problem = build_problem(each, dataset)
+        jobs = [job_of(problem, build_optimiser(each, problem))]
         # Every model's features are held at once, so the race is refused before the next is built.
         if problems and all(problem.features is not other.features for other in problems):
-            costs.append((0.0, 2.0 * problem.features.phi.size))
+            jobs.append(estimates.second_model(problem.features.phi.size))
         if all(problem.digest != other.digest for other in problems):
-            costs.append((optimum_cost(problem.objective), 0.0))
+            jobs.append(problem.optimum_job)
         problems.append(problem)
-        costs.append(cost_of(each, problem, np.array([each.eta])))
-        _require_all(costs, LOWER)
-    return [
-        run_fits(each, problem, np.array([each.eta]))[0]
-        for each, problem in zip(race_settings(s), problems, strict=True)
-    ]
+        (race := race.with_others(race.task, *jobs)).check()
+    return [run_fit(each, dataset) for each in race_settings(s)]
 
 
 def race_on_surface(s: Settings) -> list[SurfaceRun]:
-    costs = [surface_cost(each, terrain_of(s, s.surface), 1) for each in race_settings(s)]
-    _require_all(costs, "the steps")
+    problem = build_surface_problem(s, s.surface)
+    first, *others = (job_of(problem, build_optimiser(each, problem)) for each in race_settings(s))
+    first.with_others("This race", *others).check()
     return [run_surface(each, s.surface) for each in race_settings(s)]
 
 
-def map_etas(problem: Problem) -> Array:
+def map_etas(problem: FitProblem) -> Array:
     """From well below 1/L to well past 2/h, closer together where the behaviour changes."""
-    safe, edge = thresholds(problem)
-    edge = edge or 10 * safe
-    calm = np.geomspace(min(safe / 20, edge / 4), 0.7 * edge, 24, endpoint=False)
-    etas = np.concatenate([calm, np.geomspace(0.7 * edge, 4 * edge, MAP_SIZE - len(calm))])
+    stable = problem.stable_eta or 10 * problem.guaranteed_eta
+    calm = np.geomspace(min(problem.guaranteed_eta / 20, stable / 4), 0.7 * stable, 24, endpoint=False)
+    etas = np.concatenate([calm, np.geomspace(0.7 * stable, 4 * stable, MAP_SIZE - len(calm))])
     if etas[0] < 1e-9 or etas[-1] > 1e9:
         raise InputError("The step sizes that matter here lie outside 1e-9 to 1e9. Standardise the features.")
     return np.array([_rounded(eta, 3) for eta in etas])
 
 
-def nearest_to_safe(problem: Problem, etas: Array) -> int:
+def nearest_to_classic(problem: FitProblem, etas: Array) -> int:
     """Which of the step sizes is closest to 1/L."""
-    return int(np.abs(np.log(etas / (thresholds(problem)[0] / 2))).argmin())
+    return int(np.abs(np.log(etas / (problem.guaranteed_eta / 2))).argmin())
 
 
 def step_size_map(s: Settings, dataset: Dataset) -> list[FitRun]:
     problem = build_problem(s, dataset)
-    etas = map_etas(problem)
-    # Every step of every run goes to the browser, so each counts for more than its weights.
-    work.require("This map", 0, 60 * len(etas) * s.steps, "the steps")
-    return run_fits(s, problem, etas, stop_early=False)
+    etas, optimiser, start = map_etas(problem), build_optimiser(s, problem), build_start(s)
+    estimates.map_of_runs(len(etas), s.steps).check()
+    job_of(problem, optimiser, len(etas), etas.max()).with_others("This run", problem.optimum_job).check()
+    starts = np.tile(start.weights(problem), (len(etas), 1))
+    paths, facts = solve(problem, replace(optimiser, tol=0), starts, etas), problem.facts(starts[0])
+    return [
+        FitRun(problem, replace(optimiser, eta=float(eta)), start, path, judge(path, optimiser, facts))
+        for eta, path in zip(etas, paths, strict=True)
+    ]
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """The optimum for each λ, from the largest to the smallest."""
 
-    problem: Problem
+    problem: FitProblem
     lams: Array
     weights: Array
     exact: bool
@@ -115,8 +105,6 @@ def lambda_sweep(s: Settings, dataset: Dataset) -> Sweep:
     objective = problem.objective
     scale = objective.c * len(objective.y)
     lams = np.array([_rounded(scale * lam, 2) for lam in np.geomspace(10, 1e-6, SWEEP_SIZE)])
-    x, _ = problem.split.rows(test=False)
-    with work.job("This sweep", len(lams) * optimum_cost(objective), lower="the number of rows"):
-        optima = [find_optimum(replace(objective, lam=lam * objective.lam), problem.features, x) for lam in lams]
-    weights = [optimum.weights if optimum else np.zeros(problem.features.size) for optimum in optima]
-    return Sweep(problem, lams, np.array(weights), all(optimum and optimum.exact for optimum in optima))
+    estimates.sweep(len(lams), *objective.phi.shape).begin()
+    optima = [find_optimum(replace(objective, lam=lam * objective.lam)) for lam in lams]
+    return Sweep(problem, lams, np.array([each.weights for each in optima]), all(each.exact for each in optima))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from playground import work
+from playground import estimates, work
 from playground.arrays import Array, Indices
-from playground.models.logistic import BLOCK, log_loss
-from playground.runs.problem import Problem
+from playground.models.objective import BLOCK
+from playground.models.problem import FitProblem
 
 # More points than this hide each other and slow the page.
 MOST_DRAWN = 2_000
@@ -31,7 +31,7 @@ def drawn_rows(count: int) -> Indices:
     return np.sort(np.random.RandomState(0).permutation(count)[:MOST_DRAWN])
 
 
-def measure(problem: Problem, weights: Array) -> Scores:
+def measure(problem: FitProblem, weights: Array) -> Scores:
     """A score of exactly 0 predicts the negative class, as in scikit-learn."""
     split, features, objective = problem.split, problem.features, problem.objective
     x_test, y_test = split.rows(test=True)
@@ -41,18 +41,17 @@ def measure(problem: Problem, weights: Array) -> Scores:
     drawn = np.argsort(np.argsort(split.held_out, kind="stable"))[drawn_rows(rows)]
     train_errors, test_errors, test_loss = np.zeros((3, len(weights)))
     mistakes = np.empty((len(weights), -(-len(drawn) // 8)), dtype=np.uint8)
-    seconds = len(weights) * rows * (1e-8 + 1e-10 * features.size)
-    with work.job("Scoring each step", seconds, len(y_test) * features.size, "the steps, or the rows held out"):
-        # Solving for a kernel's coefficients copies its factor, which only test rows make worthwhile.
-        test_design, coefficients = features.design(x_test), features.coefficients(weights) if len(y_test) else weights
-        # Wide features are multiplied by many steps at once, so that they are read from memory less often.
-        for steps in work.blocks(len(weights), max(BLOCK // rows, min(features.size, 64))):
-            test_scores = coefficients[steps] @ test_design.T
-            wrong = np.hstack([weights[steps] @ objective.phi.T > 0, test_scores > 0]) != positive
-            train_errors[steps] = wrong[:, :training].sum(axis=1)
-            test_errors[steps] = wrong[:, training:].sum(axis=1)
-            test_loss[steps] = log_loss(test_scores * y_test).sum(axis=1)
-            mistakes[steps] = np.packbits(wrong[:, drawn], axis=1)
+    estimates.scoring(len(weights), rows, len(y_test), features.size).begin()
+    # Solving for a kernel's coefficients copies its factor, which only test rows make worthwhile.
+    test_design, coefficients = features.design(x_test), features.coefficients(weights) if len(y_test) else weights
+    # Wide features are multiplied by many steps at once, so that they are read from memory less often.
+    for steps in work.blocks(len(weights), max(BLOCK // rows, min(features.size, 64))):
+        test_scores = coefficients[steps] @ test_design.T
+        wrong = np.hstack([weights[steps] @ objective.phi.T > 0, test_scores > 0]) != positive
+        train_errors[steps] = wrong[:, :training].sum(axis=1)
+        test_errors[steps] = wrong[:, training:].sum(axis=1)
+        test_loss[steps] = objective.cost(y_test, test_scores).sum(axis=1)
+        mistakes[steps] = np.packbits(wrong[:, drawn], axis=1)
     if not len(y_test):
         return Scores(1 - train_errors / training, None, None, mistakes)
     test_loss *= objective.c * training / len(y_test)

@@ -1,14 +1,14 @@
 """The plane through weight space that a contour plot shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from playground.arrays import Array, View
-from playground.engine.descent import Path
-from playground.models.logistic import LogisticObjective
-from playground.runs.problem import Problem
+from playground.engine.trace import Trace
+from playground.models.objective import DataObjective
+from playground.models.problem import FitProblem
 
 POWER_ITERATIONS = 25
 
@@ -44,11 +44,11 @@ class Slice:
     def coordinates(self, weights: Array) -> Array:
         return (weights - self.origin) @ self.dual
 
-    def heights(self, objective: LogisticObjective, coordinates: Array) -> Array:
+    def heights(self, objective: DataObjective, coordinates: Array) -> Array:
         """F at points of the plane, at the cost of three features however many the model has."""
         span = np.vstack([self.origin, self.axes])
         mix = np.column_stack([np.ones(len(coordinates)), coordinates])
-        data_term = LogisticObjective((span @ objective.phi.T).T, objective.y, objective.c, np.zeros(3))
+        data_term = replace(objective, phi=(span @ objective.phi.T).T, lam=np.zeros(3))
         return data_term.value(mix) + ((mix @ (span * objective.lam @ span.T)) * mix).sum(axis=1)
 
     def frame(self) -> View:
@@ -61,7 +61,7 @@ class Slice:
         low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
         return float(low[0]), float(high[0]), float(low[1]), float(high[1])
 
-    def gap(self, problem: Problem, path: Path) -> float:
+    def gap(self, problem: FitProblem, path: Trace) -> float:
         """The largest difference between the loss and the height under the path, over F(start) − F*."""
         fall = path.losses[0] - (problem.optimum.loss if problem.optimum else path.losses.min())
         if self.is_exact or fall <= 1e-12 * path.losses[0]:
@@ -70,7 +70,7 @@ class Slice:
         return float(np.abs(path.losses - under).max() / fall)
 
 
-def slice_for(problem: Problem, paths: Sequence[Path]) -> Slice:
+def slice_for(problem: FitProblem, paths: Sequence[Trace]) -> Slice:
     """One plane for runs that share a problem and a start."""
     start = paths[0].weights[0].copy()
     best = min(paths, key=lambda path: path.losses[-1])
@@ -89,7 +89,7 @@ def slice_for(problem: Problem, paths: Sequence[Path]) -> Slice:
     return Slice(anchor * [1, 0, 0], slopes * spread[:, None], slopes.T / spread, start, anchor)
 
 
-def _plane_of(start: Array, anchor: Array, paths: Sequence[Path]) -> Array:
+def _plane_of(start: Array, anchor: Array, paths: Sequence[Trace]) -> Array:
     """Towards the anchor, and then the direction that holds most of the rest of the paths."""
     distance = float(np.linalg.norm(anchor - start))
     first = (anchor - start) / distance if distance else np.eye(1, len(start))[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.arrays import Array
-from playground.engine.descent import Path
+from playground.engine.trace import Trace
 from playground.scenes import figures
 from playground.scenes.model import Cursor, Layer, LegendEntry, Marks, Panel, Readout, Scrub, by_step
 
@@ -47,12 +47,12 @@ def loss_panel(curves: Sequence[Curve]) -> Panel:
     return curve_panel("Loss", curves, log=bool(explosive))
 
 
-def step_sizes(path: Path) -> Array:
+def step_sizes(path: Trace) -> Array:
     """ηₖ by step; the start has none."""
     return np.concatenate([[np.nan], path.etas[1:]])
 
 
-def descent_panels(runs: Sequence[tuple[str, str, Path, float | None]]) -> list[Panel]:
+def descent_panels(runs: Sequence[tuple[str, str, Trace, float | None]]) -> list[Panel]:
     """F − F*, ‖∇F‖ and ηₖ for runs given as (name, colour, path, lowest loss if there is one)."""
     gaps = [Curve(name, path.losses - lowest, colour) for name, colour, path, lowest in runs if lowest is not None]
     norms = [Curve(name, path.gradient_norms, colour) for name, colour, path, _ in runs]
@@ -61,5 +61,5 @@ def descent_panels(runs: Sequence[tuple[str, str, Path, float | None]]) -> list[
     return [*panels, curve_panel("‖∇F‖", norms, log=True), curve_panel("ηₖ", etas)]
 
 
-def descent_readouts(path: Path) -> list[Readout]:
+def descent_readouts(path: Trace) -> list[Readout]:
     return [Readout("‖∇F‖", by_step(path.gradient_norms)), Readout("ηₖ", by_step(step_sizes(path)))]

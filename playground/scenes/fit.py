@@ -8,8 +8,8 @@ from playground.arrays import Mask, View
 from playground.data import points
 from playground.data.dataset import Dataset
 from playground.errors import quoted
-from playground.runs.fit import FitRun
 from playground.runs.scores import Scores, measure
+from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures
 from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
@@ -17,6 +17,7 @@ from playground.scenes.formulas import fit_formulas
 from playground.scenes.loss_contour import path_panel
 from playground.scenes.model import Draw, Panel, Readout, Scene, VerdictLine, by_step, fixed
 from playground.scenes.regions import data_view, points_panel, regions_panel
+from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 
 OVERFIT_GAP = 0.15
@@ -27,8 +28,8 @@ def view_of(s: Settings, dataset: Dataset) -> View:
     return data_view(dataset, s.view if s.data == "drawn" else ())
 
 
-def fit_scene(run: FitRun) -> Scene:
-    s, problem, path = run.settings, run.problem, run.path
+def fit_scene(s: Settings, run: FitRun) -> Scene:
+    problem, path = run.problem, run.path
     dataset = problem.split.dataset
     scores = measure(problem, path.weights)
     regions = regions_panel(problem, view_of(s, dataset), path.weights, scores.mistakes)
@@ -51,20 +52,19 @@ def fit_scene(run: FitRun) -> Scene:
     if problem.optimum:
         readouts.append(Readout("h, the most curvature at the minimum", fixed([problem.optimum.sharpness])))
         readouts.append(Readout("F*, the minimum", fixed(problem.optimum.loss)))
-    lowest = problem.optimum.loss if problem.optimum else None
     return Scene(
         stage=[
             path_panel(problem, slice_for(problem, [path]), path),
             with_drawing(regions, s, dataset, problem.split.held_out),
         ],
         steps=path.steps,
-        lines=[VerdictLine(run.verdict.status, run.verdict.text)],
+        lines=[verdict_line(run.verdict)],
         curves=[
             loss_panel(losses),
-            *descent_panels([("this run", "@path", path, lowest)]),
+            *descent_panels([("this run", "@path", path, problem.lowest)]),
             curve_panel("Accuracy", accuracies, y_format=".0%"),
         ],
-        formulas=fit_formulas(s, problem),
+        formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
         notes=[*_diagnosis(run, scores), *run.notes],
     )
@@ -92,7 +92,7 @@ def weights_readout(run: FitRun) -> Readout:
     weights = run.path.weights @ run.problem.to_own_units
     slopes = ["w₁", "w₂"][: len(run.problem.split.spread)]
     label = ", ".join(["b", *slopes][-weights.shape[1] :])
-    return Readout(label + (" in the data's units" if run.settings.scale else ""), by_step(weights))
+    return Readout(label + (" in the data's units" if run.problem.choices.scale else ""), by_step(weights))
 
 
 def with_drawing(panel: Panel, s: Settings, dataset: Dataset, held_out: Mask) -> Panel:

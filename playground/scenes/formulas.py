@@ -1,100 +1,109 @@
-"""The objective and the update rule in LaTeX, exactly as the settings make them."""
+"""The objective and the update rule in LaTeX, from the formulas that ran."""
 
-from playground.engine.methods import METHODS
-from playground.engine.schedules import SCHEDULES
-from playground.models.kernels import KERNELS
-from playground.runs.problem import Problem
-from playground.settings.table import Settings
+from playground.engine.noise import Batches, Jitter
+from playground.engine.optimiser import Optimiser
+from playground.formulas.latex import symbol, to_latex
+from playground.models.kernels import COMPARISONS
+from playground.models.problem import FitProblem
 from playground.surfaces.surface import Surface
 from playground.wording import latex_number
 
 Formulas = list[tuple[str, str]]
-ALPHA = r"\alpha"
+GAP = r",\quad "
+# Statements share a line up to about this many characters of LaTeX.
+LINE = 70
 
 
-def _fill(template: str, s: Settings, gradient: str = "") -> str:
-    numbers = {
-        "BETA": s.beta,
-        "ETA": s.eta,
-        "DECAY": s.decay,
-        "STEPS": s.steps,
-        "GAMMA": s.gamma,
-        "DEGREE": s.degree,
-    }
-    for name, value in numbers.items():
-        text = latex_number(value)
-        template = template.replace(name, f"({text})" if " " in text and f"{name}^" in template else text)
-    return template.replace("GRADIENT", gradient)
+def _values(optimiser: Optimiser) -> dict[str, str]:
+    return {name: latex_number(value) for name, value in optimiser.constants.items()}
 
 
-def _step_size(s: Settings) -> tuple[str, str]:
-    return "Step size", r"\eta_k = " + _fill(SCHEDULES[s.schedule].latex, s)
-
-
-def _update(s: Settings, gradient: str) -> Formulas:
-    first, *rest = _fill(METHODS[s.method].latex, s, gradient).split("\n")
-    return [("Update", first), *(("", line) for line in rest)]
-
-
-def objective_formulas(s: Settings, problem: Problem, lam: str = "") -> Formulas:
-    """`lam` stands in for λ's value, where that varies."""
-    rows, features = problem.objective.phi.shape[0], len(problem.split.spread)
-    bias = "" if s.bias == "none" else "b + "
-    if problem.is_linear:
-        x = "z" if s.scale else "x"
-        model = bias + " + ".join(f"w_{index} {x}_{index}" for index in range(1, features + 1))
-        model += r",\quad z = (x - \text{mean})/\text{sd}" if s.scale else ""
-        norm = " + ".join(f"w_{index}^2" for index in range(1, features + 1))
-    else:
-        letter, norm = (r"\alpha", r"\alpha^\top K \alpha") if s.form == "rkhs" else ("v", "‖v‖^2")
-        model = bias + rf"\sum_i {letter}_i\, k(x_i, x)"
-    norm = f"b^2 + {norm}" if s.bias == "penalised" else norm
-    penalty = rf" + {lam or latex_number(s.lam)}\,({norm})" if lam or s.lam else ""
-    mean = rf"\frac{{1}}{{{rows}}}" if s.loss == "mean" else ""
-    formulas = [
-        ("Objective", rf"F = {mean} \sum_{{i=1}}^{{{rows}}} \ln(1 + e^{{-y_i f(x_i)}}){penalty}"),
-        ("Model", f"f(x) = {model}"),
-    ]
-    if not problem.is_linear:
-        standardised = r"\text{, on standardised } x" if s.scale else ""
-        formulas.append(("Kernel", "k(x, x') = " + _fill(KERNELS[s.kernel].latex, s) + standardised))
+def _step_size(optimiser: Optimiser) -> Formulas:
+    schedule, values = optimiser.schedule, _values(optimiser)
+    eta = r"\eta" if optimiser.eta_after else latex_number(optimiser.eta)
+    rate = to_latex(schedule.tree, values | {"eta": eta, "T": str(optimiser.steps)})
+    text = schedule.search.latex if schedule.search else r"\eta_k = <rate>"
+    for name, value in (values | {"rate": rate}).items():
+        text = text.replace(f"<{name}>", value)
+    formulas = [("Step size", text)]
+    if optimiser.eta_after:
+        later = (rf"{latex_number(value)} \text{{ after step {step}}}" for step, value in optimiser.eta_after)
+        formulas.append(("", GAP.join([rf"\eta = {latex_number(optimiser.eta)}", *later])))
+    if schedule.search:
+        formulas.append(("", f"d = {to_latex(optimiser.method.direction, values)}"))
     return formulas
 
 
-def fit_formulas(s: Settings, problem: Problem) -> Formulas:
-    rows = len(problem.objective.y)
-    batched = 0 < s.batch < rows
-    formulas = objective_formulas(s, problem)
-    in_rkhs = not problem.is_linear and s.form == "rkhs"
-    if in_rkhs and s.method == "gd" and not batched:
-        mean = f"/{rows}" if s.loss == "mean" else ""
-        decay = rf" + {latex_number(2 * s.lam)}\," if s.lam else ""
-        residual = r"r_i = -y_i\, \sigma(-y_i f(x_i))"
-        formulas.append(
-            (
-                "Update",
-                rf"\alpha \leftarrow \alpha - \eta_k (r{mean}{decay and decay + ALPHA}),\quad {residual}",
-            )
+def _update(optimiser: Optimiser, weights: str) -> Formulas:
+    """The rule, what its g and w are, and the step size."""
+    symbols, noise, lines = _values(optimiser) | {"eta": r"\eta_k"}, optimiser.noise, [""]
+    for name, tree in optimiser.method.statements:
+        value = to_latex(tree, symbols)
+        if name in optimiser.constants:
+            symbols.pop(name, None)
+        statement = rf"{symbols.get(name) or symbol(name)} \leftarrow {value}"
+        lines += [""] * (len(lines[-1]) > 0 and len(lines[-1] + statement) > LINE)
+        lines[-1] += GAP * bool(lines[-1]) + statement
+    gradient = r"g = \nabla F(w)"
+    if isinstance(noise, Batches):
+        gradient += rf"\text{{, estimated from the next {noise.size} rows}}"
+    elif isinstance(noise, Jitter):
+        gradient += rf" + {latex_number(noise.sigma)}\, z{GAP}z \sim N(0, I)"
+    gradient += rf"{GAP}H = \nabla^2 F(w)" * optimiser.method.uses_hessian
+    first, *rest = lines
+    return [("Update", first), *(("", line) for line in (*rest, gradient, weights)), *_step_size(optimiser)]
+
+
+def objective_formulas(problem: FitProblem, lam: str = "") -> Formulas:
+    """`lam` stands in for λ's value, where that varies."""
+    rows, features, choices = len(problem.objective.y), len(problem.split.spread), problem.choices
+    bias = "b + " if choices.bias else ""
+    if problem.is_linear:
+        x = "z" if choices.scale else "x"
+        model = bias + " + ".join(f"w_{index} {x}_{index}" for index in range(1, features + 1))
+        model += r",\quad z = (x - \text{mean})/\text{sd}" if choices.scale else ""
+        norm = " + ".join(f"w_{index}^2" for index in range(1, features + 1))
+    else:
+        letter, norm = (r"\alpha", r"\alpha^\top K \alpha") if choices.form == "rkhs" else ("v", "‖v‖^2")
+        model = bias + rf"\sum_i {letter}_i\, k(x_i, x)"
+    norm = f"b^2 + {norm}" if choices.bias and not problem.loss.free_bias else norm
+    penalty = rf" + {lam or latex_number(problem.loss.lam)}\,({norm})" if problem.loss.lam else ""
+    mean = rf"\frac{{1}}{{{rows}}}" if problem.loss.mean else ""
+    cost = to_latex(problem.objective.cost.trees[0], {"y": "y_i", "f": "f(x_i)"})
+    formulas = [("Objective", rf"F = {mean} \sum_{{i=1}}^{{{rows}}} {cost}{penalty}"), ("Model", f"f(x) = {model}")]
+    if kernel := choices.kernel:
+        symbols = {name: each.latex for name, each in COMPARISONS.items()}
+        similarity = to_latex(
+            kernel.family.tree, symbols | {"gamma": latex_number(kernel.gamma), "degree": str(kernel.degree)}
         )
-        if s.bias != "none":
-            shrink = f"{decay}b" if decay and s.bias == "penalised" else ""
-            formulas.append(("", rf"b \leftarrow b - \eta_k (\sum_i r_i{mean}{shrink})"))
-        return [*formulas, _step_size(s)]
-    formulas += _update(s, r"\nabla F_B(w)" if batched else r"\nabla F(w)")
+        formulas.append(("Kernel", f"k(x, x') = {similarity}" + r"\text{, on standardised } x" * choices.scale))
+    return formulas
+
+
+def fit_formulas(problem: FitProblem, optimiser: Optimiser) -> Formulas:
+    in_rkhs = problem.features.pivots is not None
+    if in_rkhs and optimiser.method.plain and not (optimiser.noise or optimiser.schedule.search):
+        return [*objective_formulas(problem), *_update_of_alpha(problem), *_step_size(optimiser)]
     parts = ", ".join(f"w_{index + 1}" for index in range(len(problem.split.spread)))
     if not problem.is_linear:
         parts = r"\Phi^\top \alpha" if in_rkhs else "v"
-    where = f"w = ({'' if s.bias == 'none' else 'b, '}{parts})"
-    where += r",\quad \Phi\Phi^\top = K" if in_rkhs else ""
-    where += rf",\quad B \text{{ is the next {s.batch} rows}}" if batched else ""
-    label, step_size = _step_size(s)
-    return [*formulas, ("", where), (label, step_size)]
+    weights = f"w = ({'b, ' * problem.features.bias}{parts})" + rf"{GAP}\Phi\Phi^\top = K" * in_rkhs
+    return [*objective_formulas(problem), *_update(optimiser, weights)]
 
 
-def surface_formulas(s: Settings, surfaces: list[Surface]) -> Formulas:
+def _update_of_alpha(problem: FitProblem) -> Formulas:
+    """Plain descent on the factor's weights is the lecture's step on α."""
+    mean, lam = f"/{len(problem.objective.y)}" if problem.loss.mean else "", problem.loss.lam
+    pull_alpha, pull_b = (rf" + {latex_number(2 * lam)}\,{name}" if lam else "" for name in (r"\alpha", "b"))
+    slope = to_latex(problem.objective.cost.trees[1], {"y": "y_i", "f": "f(x_i)"})
+    alpha = ("Update", rf"\alpha \leftarrow \alpha - \eta_k (r{mean}{pull_alpha}){GAP}r_i = {slope}")
+    bias = ("", rf"b \leftarrow b - \eta_k (\sum_i r_i{mean}{'' if problem.loss.free_bias else pull_b})")
+    return [alpha, bias] if problem.features.bias else [alpha]
+
+
+def surface_formulas(surfaces: list[Surface], optimiser: Optimiser) -> Formulas:
     formulas = []
     for surface, side in zip(surfaces, ("Left", "Right") if len(surfaces) == 2 else ("Surface",), strict=True):
         across, up = surface.gradient_latex
         formulas += [(side, f"F(x, y) = {surface.latex}"), ("∂F/∂x", across), ("∂F/∂y", up)]
-    *update, (label, last) = _update(s, r"\nabla F(w)")
-    return [*formulas, *update, (label, last + r",\quad w = (x, y)"), _step_size(s)]
+    return [*formulas, *_update(optimiser, "w = (x, y)")]

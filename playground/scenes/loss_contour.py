@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playground import work
+from playground import estimates
 from playground.arrays import Array, View
 from playground.cache import PROBLEMS
-from playground.engine.descent import Path
-from playground.runs.problem import Problem
+from playground.engine.trace import Trace
+from playground.models.problem import FitProblem
 from playground.runs.slices import Slice
 from playground.scenes import figures
 from playground.scenes.model import Figure, Layer, LegendEntry, Panel, Pick, Trail, by_step, fading_arrows
@@ -19,7 +19,7 @@ LARGE_GAP = 0.25
 OVERHANG = 4.5
 
 
-def contour_panel(problem: Problem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
+def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
     # A kernel's plane turns with the path, but a linear model's picture outlives a change of η.
     if problem.is_linear and problem.optimum:
         key = (contour_panel, problem.digest, plane.start.tobytes())
@@ -36,13 +36,13 @@ def contour_panel(problem: Problem, plane: Slice, layers: Sequence[Layer], gap: 
     return Panel("contour", "Loss over the weights", figure, layers, tools, keys, _caption(problem, plane, gap))
 
 
-def places_of(plane: Slice, path: Path) -> Array:
+def places_of(plane: Slice, path: Trace) -> Array:
     """Where each step is drawn: with a single weight, on the curve of the loss."""
     places = plane.coordinates(path.weights)
     return np.column_stack([places[:, 0], path.losses]) if len(plane.origin) == 1 else places
 
 
-def path_panel(problem: Problem, plane: Slice, path: Path) -> Panel:
+def path_panel(problem: FitProblem, plane: Slice, path: Trace) -> Panel:
     downhill = -path.gradients @ plane.dual
     trail = Trail(by_step(places_of(plane, path)), arrows=fading_arrows(downhill))
     return contour_panel(problem, plane, [trail], plane.gap(problem, path))
@@ -55,7 +55,7 @@ def _ticks(low: float, high: float, focus: float, half_width: float, count: int)
     return focus + fine * np.sinh(np.linspace(first, last, count))
 
 
-def _figure(problem: Problem, plane: Slice) -> Figure:
+def _figure(problem: FitProblem, plane: Slice) -> Figure:
     frame, titles = plane.frame(), _axis_titles(problem)
     focus = plane.coordinates(plane.anchor)
     rows = len(problem.objective.y)
@@ -68,8 +68,8 @@ def _figure(problem: Problem, plane: Slice) -> Figure:
         return figures.figure(traces, figures.axis(titles[0], frame[:2]), figures.axis("F", figures.span_of(heights)))
     side = 31 if rows > 20_000 else 49 if plane.aspect else 121 if rows <= 2_000 else 61
     x, y = _grid(frame, focus, plane.aspect, side)
-    with work.job("Drawing the contour", 1.5e-8 * rows * side**2):
-        heights = plane.heights(problem.objective, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    estimates.contour(rows, side).begin()
+    heights = plane.heights(problem.objective, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
     corners = np.stack(np.meshgrid(frame[:2], frame[2:]), axis=-1).reshape(-1, 2)
     top = float(plane.heights(problem.objective, corners).max())
     floor = problem.optimum.loss if problem.optimum else float(heights.min())
@@ -88,7 +88,7 @@ def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[A
     return _ticks(*frame[:2], focus[0], half_width, side), _ticks(*frame[2:], focus[1], half_width / aspect, side)
 
 
-def _axis_titles(problem: Problem) -> list[str]:
+def _axis_titles(problem: FitProblem) -> list[str]:
     if not problem.is_linear:
         return [
             f"from the start to the {'optimum' if problem.optimum else 'last step'}",
@@ -98,7 +98,7 @@ def _axis_titles(problem: Problem) -> list[str]:
     return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]
 
 
-def _caption(problem: Problem, plane: Slice, gap: float | None) -> str:
+def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
     anchor = "optimum" if problem.optimum else "last step"
     if plane.is_exact:
         sheared = plane.aspect is None and len(plane.origin) == 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from playground import work
+from playground import estimates, work
 from playground.arrays import Array
 
 PROBABILITY_ERROR = 0.004
@@ -30,29 +30,28 @@ class LowRank:
 
 def compress(scores_of: Callable[[Array], Array], places: int, weights: Array) -> LowRank:
     """`scores_of(weights)`, a linear map to so many places, at the lowest rank that keeps it right."""
-    seconds = weights.shape[1] * (1.5e-8 * places + 5e-8 * len(weights))
-    with work.job("Drawing the regions", seconds, 2 * weights.size, "the steps or the number of rows"):
-        # Each step counts alike, or a diverging run's last steps would crowd out the rest.
-        squares = np.einsum("kp,kp->k", weights, weights)
-        sizes = np.sqrt(np.maximum(squares, 1.0))[:, None]
-        directions = _row_space(weights / sizes)
-        mix = weights @ directions.T
-        checked = np.linspace(0, len(weights) - 1, CHECKED_STEPS).astype(int)
-        checked[1] = ((squares - np.einsum("kr,kr->k", mix, mix)) / sizes[:, 0] ** 2).argmax()
-        scores, exact = np.split(scores_of(np.vstack([directions, weights[checked]])), [len(directions)])
-        # The SVD of the scores of the path, through two small factors in place of the whole matrix.
-        factor = np.linalg.qr(mix / sizes, mode="r")
-        weighted = factor @ scores
-        rotation = np.linalg.eigh(weighted @ weighted.T)[1][:, ::-1]
-        basis = rotation.T @ weighted
-        peaks = np.maximum(np.abs(basis).max(axis=1), 1e-300)
-        coefficients = mix @ np.linalg.pinv(factor) @ rotation * peaks
-        basis /= peaks[:, None]
-        left_out = np.cumsum(np.abs(coefficients[:, ::-1]), axis=1)[:, ::-1]
-        allowed = np.maximum(SCORE_ERROR, RELATIVE_ERROR * left_out[:, :1])
-        rank = int(np.clip((left_out > allowed).any(axis=0).sum(), 1, MAX_RANK))
-        coefficients, basis = coefficients[:, :rank], basis[:rank]
-        error = np.abs(expit(coefficients[checked] @ basis) - expit(exact)).max()
+    estimates.regions(len(weights), weights.shape[1], places).begin()
+    # Each step counts alike, or a diverging run's last steps would crowd out the rest.
+    squares = np.einsum("kp,kp->k", weights, weights)
+    sizes = np.sqrt(np.maximum(squares, 1.0))[:, None]
+    directions = _row_space(weights / sizes)
+    mix = weights @ directions.T
+    checked = np.linspace(0, len(weights) - 1, CHECKED_STEPS).astype(int)
+    checked[1] = ((squares - np.einsum("kr,kr->k", mix, mix)) / sizes[:, 0] ** 2).argmax()
+    scores, exact = np.split(scores_of(np.vstack([directions, weights[checked]])), [len(directions)])
+    # The SVD of the scores of the path, through two small factors in place of the whole matrix.
+    factor = np.linalg.qr(mix / sizes, mode="r")
+    weighted = factor @ scores
+    rotation = np.linalg.eigh(weighted @ weighted.T)[1][:, ::-1]
+    basis = rotation.T @ weighted
+    peaks = np.maximum(np.abs(basis).max(axis=1), 1e-300)
+    coefficients = mix @ np.linalg.pinv(factor) @ rotation * peaks
+    basis /= peaks[:, None]
+    left_out = np.cumsum(np.abs(coefficients[:, ::-1]), axis=1)[:, ::-1]
+    allowed = np.maximum(SCORE_ERROR, RELATIVE_ERROR * left_out[:, :1])
+    rank = int(np.clip((left_out > allowed).any(axis=0).sum(), 1, MAX_RANK))
+    coefficients, basis = coefficients[:, :rank], basis[:rank]
+    error = np.abs(expit(coefficients[checked] @ basis) - expit(exact)).max()
     return LowRank(coefficients, basis, float(error))
 
 

@@ -2,41 +2,50 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from playground.runs.fit import FitRun
+from playground.engine.methods import METHODS
+from playground.engine.schedules import SCHEDULES
+from playground.errors import quoted
+from playground.runs.single import FitRun, Run, SurfaceRun
 from playground.runs.slices import slice_for
-from playground.runs.surface import SurfaceRun
 from playground.scenes.curves import Curve, descent_panels, loss_panel
 from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
-from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, VerdictLine, by_step
+from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, by_step
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import Canvas
 from playground.scenes.surface_panel import surface_panel
-from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE, Settings
+from playground.scenes.verdicts import verdict_line
+from playground.settings.table import RACE_KEYS, TABLE, Settings, race_settings, value_of
 from playground.wording import number
 
-SYMBOLS = {"eta": "η", "lam": "λ", "gamma": "γ", "beta": "β"}
+SYMBOLS = {"eta": "η", "lam": "λ", "gamma": "γ", "beta": "β", "beta1": "β₁", "beta2": "β₂", "eta_after": "later η"}
 LETTERS = "ABCD"
 
 
-def names_of(race_settings: Sequence[Settings]) -> list[str]:
+def names_of(race: Sequence[Settings]) -> list[str]:
     """Each run by its letter, its η, and whatever else sets it apart."""
+    differing = [key for key in RACE_KEYS if len({value_of(s, key) for s in race if TABLE[key].applies(s)}) > 1]
     names = []
-    for letter, s in zip(LETTERS, race_settings, strict=False):
-        parts = []
-        for key in DESCENT_KEYS + MODEL_KEYS:
-            value, applies = getattr(s, key), TABLE[key].applies
-            differs = len({getattr(other, key) for other in race_settings if applies(other)}) > 1
-            if key == "eta":
-                parts.append(f"η = {number(value)}" + {"sqrt": "/√k", "inverse": "/k"}.get(s.schedule, ""))
-            elif applies(s) and differs and value not in ("constant", "sqrt", "inverse"):
-                parts.append(value if isinstance(value, str) else f"{SYMBOLS.get(key, key)} = {number(value, 5)}")
-        names.append(f"{letter}: {', '.join(parts)}")
+    for letter, s in zip(LETTERS, race, strict=False):
+        parts = (_named(s, key) for key in dict.fromkeys(["eta", *differing]) if TABLE[key].applies(s))
+        names.append(f"{letter}: {', '.join(filter(None, parts)) or SCHEDULES[s.schedule].title}")
     return names
 
 
-def data_race_scene(runs: Sequence[FitRun]) -> Scene:
+def _named(s: Settings, key: str) -> str:
+    value, schedule = value_of(s, key), SCHEDULES[s.schedule]
+    own = {
+        "eta": f"η = {number(s.eta)}{schedule.suffix or ''}",
+        "schedule": schedule.title if schedule.suffix is None else "",
+        "method": METHODS[s.method].title,
+    }
+    text = number(value, 5) if isinstance(value, float | int) else quoted(TABLE[key].kind.format(value), 30)[1:-1]
+    return own.get(key, text and f"{SYMBOLS.get(key, key)} = {text}")
+
+
+def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
     groups: dict[tuple[object, ...], list[int]] = {}
     for index, run in enumerate(runs):
         groups.setdefault(run.problem.digest, []).append(index)
@@ -49,34 +58,38 @@ def data_race_scene(runs: Sequence[FitRun]) -> Scene:
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools))
-    view = view_of(runs[0].settings, runs[0].problem.split.dataset)
+    view = view_of(s, runs[0].problem.split.dataset)
     boundaries = [
         Canvas(run.problem, view).moving(run.path.weights, ("step",), colour, fill=False)
         for run, colour in zip(runs, RUN_COLOURS, strict=False)
     ]
     regions = Canvas(runs[0].problem, view).panel(boundaries, optimum=len(groups) == 1)
-    lowest = [run.problem.optimum.loss if run.problem.optimum else None for run in runs]
-    return replace(_race_scene(runs, [*stage, replace(regions, title="Boundaries")], lowest), notes=runs[0].notes)
+    return replace(_race_scene(s, runs, [*stage, replace(regions, title="Boundaries")]), notes=runs[0].notes)
 
 
-def surface_race_scene(runs: Sequence[SurfaceRun]) -> Scene:
-    terrain = runs[0].terrain
+def surface_race_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
+    problem = runs[0].problem
     trails = [Trail(by_step(run.path.weights), colour) for run, colour in zip(runs, RUN_COLOURS, strict=False)]
-    lowest = terrain.minima[0].value if terrain.minima else None
-    scene = _race_scene(runs, [surface_panel(terrain, "surface0", trails)], [lowest] * len(runs))
+    scene = _race_scene(s, runs, [surface_panel(problem, "surface0", trails)])
     losses, *others = scene.curves
     return replace(scene, stage=[*scene.stage, losses], curves=others)
 
 
-def _race_scene(runs: Sequence[FitRun | SurfaceRun], stage: list[Panel], lowest: Sequence[float | None]) -> Scene:
-    names = names_of([run.settings for run in runs])
-    tracks = list(zip(names, RUN_COLOURS, [run.path for run in runs], lowest, strict=False))
+def _race_scene(s: Settings, runs: Sequence[Run], stage: list[Panel]) -> Scene:
+    names = names_of(race_settings(s))
+    tracks = [(names[at], RUN_COLOURS[at], run.path, run.problem.lowest) for at, run in enumerate(runs)]
     return Scene(
         stage=stage,
         steps=max(run.path.steps for run in runs),
         lines=[
-            VerdictLine(run.verdict.status, run.verdict.text, name, colour, _steps_to_tolerance(run))
-            for run, name, colour in zip(runs, names, RUN_COLOURS, strict=False)
+            verdict_line(
+                run.verdict,
+                _followed(s, at, run),
+                label=names[at],
+                colour=RUN_COLOURS[at],
+                detail=_steps_to_tolerance(run),
+            )
+            for at, run in enumerate(runs)
         ],
         line_headings=("Run", "Steps to tolerance", "Verdict"),
         curves=[
@@ -87,6 +100,14 @@ def _race_scene(runs: Sequence[FitRun | SurfaceRun], stage: list[Panel], lowest:
     )
 
 
-def _steps_to_tolerance(run: FitRun | SurfaceRun) -> str:
-    reached = run.verdict.status == "converged" and run.path.gradient_norms[-1] <= run.settings.tol
+def _followed(s: Settings, at: int, run: Run) -> dict[str, Any]:
+    """Advice changes the one run, but for settings that all the runs share."""
+    advice = run.verdict.advice or {}
+    own = dict(s.runs[at]) | {key: value for key, value in advice.items() if key in RACE_KEYS}
+    shared = {key: value for key, value in advice.items() if key not in RACE_KEYS}
+    return shared | {"runs": (*s.runs[:at], tuple(own.items()), *s.runs[at + 1 :])}
+
+
+def _steps_to_tolerance(run: Run) -> str:
+    reached = run.verdict.status == "converged" and run.path.gradient_norms[-1] <= run.optimiser.tol
     return f"{run.path.steps:,}" if reached else "not reached"

@@ -11,7 +11,7 @@ from scipy.special import expit
 from playground.arrays import Array, Mask, View
 from playground.cache import PROBLEMS
 from playground.data.dataset import Dataset
-from playground.runs.problem import Problem
+from playground.models.problem import FitProblem
 from playground.runs.scores import drawn_rows
 from playground.scenes import figures
 from playground.scenes.low_rank import PROBABILITY_ERROR, compress
@@ -75,7 +75,7 @@ def points_panel(
 class Canvas:
     """The places in `view` at which a problem's scores are computed: a grid, or a line for one feature."""
 
-    problem: Problem
+    problem: FitProblem
     view: View
 
     @property
@@ -151,7 +151,7 @@ class Canvas:
 
 
 def regions_panel(
-    problem: Problem, view: View, weights: Array, mistakes: NDArray[np.uint8], optimum: bool = True
+    problem: FitProblem, view: View, weights: Array, mistakes: NDArray[np.uint8], optimum: bool = True
 ) -> Panel:
     """The regions at each step, with that step's mistakes ringed."""
     canvas = Canvas(problem, view)

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.arrays import Array
-from playground.runs.compare import nearest_to_safe, thresholds
-from playground.runs.fit import FitRun
+from playground.arrays import Array, View
+from playground.runs.compare import nearest_to_classic
+from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures
-from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
 from playground.scenes.model import (
     Cursor,
@@ -22,12 +21,12 @@ from playground.scenes.model import (
     Scrub,
     Track,
     Trail,
-    VerdictLine,
     by_dial,
     by_step,
     padded,
 )
 from playground.scenes.regions import Canvas
+from playground.scenes.verdicts import verdict_line
 from playground.wording import number
 
 MAP_ROWS = 150
@@ -35,31 +34,28 @@ LATE_STEPS = 24
 DECADES = 8
 
 
-def step_map_scene(runs: Sequence[FitRun]) -> Scene:
-    s, problem = runs[0].settings, runs[0].problem
+def step_map_scene(runs: Sequence[FitRun], view: View) -> Scene:
+    optimiser, problem = runs[0].optimiser, runs[0].problem
     paths = [run.path for run in runs]
-    etas = np.array([run.settings.eta for run in runs])
+    etas = np.array([run.optimiser.eta for run in runs])
     losses = padded([path.losses for path in paths])
-    safe, edge = thresholds(problem)
-    marks = [("1/L", safe / 2), ("2/L", safe), *([("2/h", edge)] if edge else [])]
-    marks = [(f"{name} = {number(eta)}", eta) for name, eta in marks]
+    limits = {"1/L": problem.guaranteed_eta / 2, "2/L": problem.guaranteed_eta, "2/h": problem.stable_eta}
+    marks = [(f"{name} = {number(eta)}", eta) for name, eta in limits.items() if eta]
     plane = slice_for(problem, paths[:: len(paths) // 8])
     trail = Trail(Track(padded([places_of(plane, path) for path in paths]), ("dial", "step")))
-    canvas = Canvas(problem, view_of(s, problem.split.dataset))
+    canvas = Canvas(problem, view)
     field = canvas.moving(padded([path.weights for path in paths]), ("dial", "step"))
-    plain = s.method == "gd" and s.schedule == "constant" and not s.batch
-    lowest = problem.optimum.loss if problem.optimum else None
     return Scene(
         stage=[
-            _map_panel(etas, losses, lowest, marks),
-            _late_panel(etas, losses, marks, plain),
+            _map_panel(etas, losses, problem.lowest, marks),
+            _late_panel(etas, losses, marks, optimiser.is_plain and optimiser.is_constant),
             contour_panel(problem, plane, [trail]),
             canvas.panel([field]),
         ],
         steps=losses.shape[1] - 1,
-        lines=[VerdictLine(run.verdict.status, run.verdict.text) for run in runs],
+        lines=[verdict_line(run.verdict) for run in runs],
         lines_by="dial",
-        dial=Scale("η", [number(eta) for eta in etas], nearest_to_safe(problem, etas)),
+        dial=Scale("η", [number(eta) for eta in etas], nearest_to_classic(problem, etas)),
         readouts=[Readout("η", by_dial(etas)), Readout("F", Track(losses, ("dial", "step")))],
         notes=runs[0].notes,
     )

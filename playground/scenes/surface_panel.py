@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from playground.arrays import Array, View
-from playground.engine.descent import Path
+from playground.engine.trace import Trace
 from playground.runs.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
-from playground.runs.surface import Terrain
 from playground.scenes import figures
 from playground.scenes.model import HessianAxes, Layer, LegendEntry, Marks, Panel, Pick, Track, Trail, by_step, padded
 from playground.scenes.palette import BASIN_COLOURS
+from playground.surfaces.problem import SurfaceProblem
 from playground.surfaces.surface import Surface, extent
 from playground.wording import count
 
@@ -39,24 +39,24 @@ def height_range(heights: Array) -> tuple[float, float]:
     return float(max(low, lowish - room)), float(min(high, highish + room))
 
 
-def _shades(terrain: Terrain, heights: Array) -> tuple[Array, float, float]:
+def _shades(problem: SurfaceProblem, heights: Array) -> tuple[Array, float, float]:
     low, high = height_range(heights)
-    if not terrain.minima or terrain.minima[0].value > low + 0.01 * (high - low):
+    if not problem.minima or problem.minima[0].value > low + 0.01 * (high - low):
         return heights, *figures.span_of([low, high], margin=0)
-    decades = 1.3 if len(terrain.minima) > 4 else 3.3 if terrain.surface.name == "rosenbrock" else 2.8
-    return figures.shading(heights, min(terrain.minima[0].value, low), high, decades)
+    decades = 1.3 if len(problem.minima) > 4 else problem.surface.decades
+    return figures.shading(heights, min(problem.minima[0].value, low), high, decades)
 
 
-def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: Basins | None = None) -> Panel:
-    surface = terrain.surface
+def surface_panel(problem: SurfaceProblem, slot: str, layers: Sequence[Layer], basins: Basins | None = None) -> Panel:
+    surface = problem.surface
     view = surface.view
     x, y, heights = sample(surface, view, CONTOUR_SIDE)
-    traces = [figures.contour(x, y, heights, _shades(terrain, heights), fill=basins is None)]
+    traces = [figures.contour(x, y, heights, _shades(problem, heights), fill=basins is None)]
     keys = []
     for kind, (symbol, character, colour, key_colour) in LANDMARKS.items():
-        places = np.array([found.point for found in terrain.stationary if found.kind == kind])
+        places = np.array([found.point for found in problem.stationary if found.kind == kind])
         if len(places):
-            size = (15 if kind == "minimum" else 9) * (1 if len(terrain.stationary) < 12 else 0.65)
+            size = (15 if kind == "minimum" else 9) * (1 if len(problem.stationary) < 12 else 0.65)
             edge = "#1c2330" if kind == "minimum" else "@paper"
             traces.append(figures.markers(places, kind, symbol, colour, size, edge))
             keys.append(LegendEntry(character, key_colour, kind))
@@ -74,10 +74,10 @@ def surface_panel(terrain: Terrain, slot: str, layers: Sequence[Layer], basins: 
     return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
 
 
-def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: str) -> Panel:
-    surface = terrain.surface
+def in_three_dimensions(flat: Panel, problem: SurfaceProblem, path: Trace, path_colour: str) -> Panel:
+    surface = problem.surface
     x, y, heights = sample(surface, surface.view, SIDE)
-    shades, low, high = _shades(terrain, heights)
+    shades, low, high = _shades(problem, heights)
     traces: list[figures.Trace] = [
         {"type": "surface", "x": x, "y": y, "z": heights, "surfacecolor": shades, "cmin": low, "cmax": high}
         | {"colorscale": [[0, "@near"], [0.6, "@middle"], [1, "@level"]], "showscale": False}
@@ -87,7 +87,7 @@ def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: 
     for (kind, (_, _, colour, key_colour)), symbol, character in zip(
         LANDMARKS.items(), ("circle", "diamond", "square"), "●◆■", strict=True
     ):
-        places = np.array([[*found.point, found.value] for found in terrain.stationary if found.kind == kind])
+        places = np.array([[*found.point, found.value] for found in problem.stationary if found.kind == kind])
         if len(places):
             # Lifted a hair, or the surface would hide it from above.
             places[:, 2] += 0.005 * np.ptp(height_range(heights))
@@ -117,7 +117,7 @@ def in_three_dimensions(flat: Panel, terrain: Terrain, path: Path, path_colour: 
     )
 
 
-def hessian_axes(surface: Surface, path: Path) -> tuple[HessianAxes, Array]:
+def hessian_axes(surface: Surface, path: Trace) -> tuple[HessianAxes, Array]:
     """The layer, and the eigenvalues at each step."""
     hessians = surface.objective.hessian(path.weights)
     defined = np.all(np.isfinite(hessians), axis=(1, 2), keepdims=True)

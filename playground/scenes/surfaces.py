@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.arrays import Array, View
 from playground.runs.basins import start_everywhere
-from playground.runs.surface import SurfaceRun
+from playground.runs.single import SurfaceRun
 from playground.scenes import figures
 from playground.scenes.curves import Curve, descent_panels, loss_panel, step_sizes
 from playground.scenes.formulas import surface_formulas
@@ -20,11 +20,11 @@ from playground.scenes.model import (
     Readout,
     Scene,
     Trail,
-    VerdictLine,
     by_step,
     fading_arrows,
 )
 from playground.scenes.surface_panel import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
+from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 from playground.surfaces.convexity import chord
 from playground.surfaces.surface import Surface, place
@@ -38,10 +38,9 @@ def chord_ends(s: Settings, surface: Surface) -> Array:
     return np.reshape(s.ends, (2, 2)) if s.ends else place(surface.view, np.array([[0.35, 0.15], [0.7, 0.85]]))
 
 
-def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
-    s = runs[0].settings
+def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
     s = s if s.look == "contour" else replace(s, chord=False, hessian=False, everywhere=False)
-    surfaces = [run.terrain.surface for run in runs]
+    surfaces = [run.problem.surface for run in runs]
     names = [surface.title.partition(":")[0] for surface in surfaces]
     ends = chord_ends(s, surfaces[0])
     stage, readouts = [], []
@@ -55,32 +54,31 @@ def surfaces_scene(runs: Sequence[SurfaceRun]) -> Scene:
             Readout(f"{prefix}‖∇F‖", by_step(path.gradient_norms)),
         ]
         if s.hessian:
-            cross, eigenvalues = hessian_axes(run.terrain.surface, path)
-            layers.insert(0, cross)
+            axes, eigenvalues = hessian_axes(run.problem.surface, path)
+            layers.insert(0, axes)
             readouts.append(Readout(f"{prefix}Hessian's eigenvalues", by_step(eigenvalues)))
-        basins = start_everywhere(s, run.terrain) if s.everywhere else None
+        basins = start_everywhere(run.problem, run.optimiser) if s.everywhere else None
         steps = max([steps, *(len(each) - 1 for each in basins.swarm)]) if basins else steps
-        panel = surface_panel(run.terrain, f"surface{index}", layers, basins)
+        panel = surface_panel(run.problem, f"surface{index}", layers, basins)
         if s.chord:
             panel = replace(panel, tools=[*panel.tools, Handles(ends)], hint="Drag A and B.")
-        stage.append(in_three_dimensions(panel, run.terrain, path, colour) if s.look == "3d" else panel)
+        stage.append(in_three_dimensions(panel, run.problem, path, colour) if s.look == "3d" else panel)
     if s.chord:
         views = np.array([surface.view for surface in surfaces])
         reach = (views[:, 0].min(), views[:, 1].max(), views[:, 2].min(), views[:, 3].max())
         stage += [_chord_panel(surface, f"chord{index}", ends, reach) for index, surface in enumerate(surfaces)]
     tracks = [
-        (name, colour, run.path, run.terrain.minima[0].value if run.terrain.minima else None)
-        for run, name, colour in zip(runs, names, COLOURS, strict=False)
+        (name, colour, run.path, run.problem.lowest) for run, name, colour in zip(runs, names, COLOURS, strict=False)
     ]
     return Scene(
         stage=stage,
         steps=steps,
         lines=[
-            VerdictLine(run.verdict.status, run.verdict.text, name if len(runs) > 1 else "", colour)
+            verdict_line(run.verdict, label=name if len(runs) > 1 else "", colour=colour)
             for run, (name, colour, _, _) in zip(runs, tracks, strict=True)
         ],
         curves=[_heights_panel(runs, names), *descent_panels(tracks)],
-        formulas=surface_formulas(s, surfaces),
+        formulas=surface_formulas(surfaces, runs[0].optimiser),
         readouts=[
             *readouts,
             Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path))),
@@ -92,7 +90,7 @@ def _heights_panel(runs: Sequence[SurfaceRun], names: Sequence[str]) -> Panel:
     """A path that falls for ever leaves this plot, as it leaves the contour, and does not flatten it."""
     panel = loss_panel([Curve(*each) for each in zip(names, [run.path.losses for run in runs], COLOURS, strict=False)])
     losses = np.concatenate([run.path.losses for run in runs])
-    height = max(max(run.terrain.height, abs(run.path.losses[0])) for run in runs)
+    height = max(max(run.problem.height, abs(run.path.losses[0])) for run in runs)
     if losses.min() < -height:
         panel.figure["layout"]["yaxis"]["range"] = list(figures.span_of(np.clip(losses, -height, height)))
     return panel

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.arrays import Array
+from playground.arrays import Array, View
 from playground.runs.compare import Sweep
 from playground.runs.scores import measure
 from playground.scenes import figures
 from playground.scenes.curves import Curve
-from playground.scenes.fit import accuracy_curves, view_of
+from playground.scenes.fit import accuracy_curves
 from playground.scenes.formulas import objective_formulas
 from playground.scenes.model import (
     Cursor,
@@ -27,14 +27,13 @@ from playground.scenes.model import (
 )
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import regions_panel
-from playground.settings.table import Settings
 from playground.wording import number
 
 # A test loss within this share of the best is as good.
 NEAR_BEST = 0.05
 
 
-def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
+def sweep_scene(sweep: Sweep, view: View) -> Scene:
     problem, weights = sweep.problem, sweep.weights
     scores = measure(problem, weights)
     training = replace(problem.objective, lam=0 * problem.objective.lam).value(weights)
@@ -47,7 +46,7 @@ def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
         sizes = [Curve(*each) for each in zip(names, own.T, RUN_COLOURS, strict=False)]
     else:
         sizes = [Curve("‖w‖", np.linalg.norm(weights, axis=1), "@run0")]
-    regions = regions_panel(problem, view_of(s, problem.split.dataset), weights, scores.mistakes, optimum=False)
+    regions = regions_panel(problem, view, weights, scores.mistakes, optimum=False)
     accuracies = accuracy_curves(scores)
     approximate = ["The solver stopped early for some λ, so those optima are approximate."]
     return Scene(
@@ -62,7 +61,7 @@ def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
             _against_lambda("Weights", sweep, sizes),
             _against_lambda("Accuracy", sweep, accuracies, ".0%"),
         ],
-        formulas=objective_formulas(s, problem, r"\lambda"),
+        formulas=objective_formulas(problem, r"\lambda"),
         readouts=[
             Readout("λ", by_step(sweep.lams)),
             *(Readout(f"{curve.name} loss", by_step(curve.values)) for curve in losses),

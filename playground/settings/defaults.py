@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.arrays import View
 from playground.errors import InputError
-from playground.settings.table import VIEWING_KEYS, Settings, on_surface
+from playground.settings.table import VIEWING_KEYS, Settings, on_surface, with_implied
 from playground.surfaces.named import build_surface
 
 # On the bowl every path is the same straight line.
@@ -38,7 +38,7 @@ def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
     typed = "formula" in given and given.get("versus") != "custom"
     surface = given.get("surface", "custom" if typed else RACE_SURFACE if page == "compare" else "bowl")
     versus = "saddle" if page == "surfaces" and surface == "bowl" else "none"
-    return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **given})
+    return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **with_implied(given)})
 
 
 def without_viewing(s: Settings) -> Settings:

@@ -8,15 +8,31 @@ import numpy as np
 
 from playground.data import points
 from playground.data.generators import GENERATORS
+from playground.engine.methods import METHODS, TYPED_METHOD
+from playground.engine.schedules import SCHEDULES, TYPED_SCHEDULE
 from playground.errors import InputError
 from playground.settings.defaults import chosen_view, with_defaults
-from playground.settings.table import Settings, on_surface
+from playground.settings.table import Settings, on_surface, value_of
 from playground.surfaces.named import build_surface
+
+
+def with_consequences(s: Settings, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Choosing a method brings its own η. Choosing to type a formula opens the one in use, unless one is typed."""
+    more: dict[str, Any] = {}
+    before, after = METHODS[s.method], METHODS[values.get("method", s.method)]
+    if after is METHODS[TYPED_METHOD] and before.formula:
+        more |= {"rule": before.formula} if s.rule == Settings.rule else {}
+        more |= {"beta2": value_of(s, "beta2")} if "beta2" in before.reads else {}
+    elif after is not before and (after.own_eta or s.eta == before.own_eta):
+        more["eta"] = after.own_eta or with_defaults(s, {"on": s.on}).eta
+    if values.get("schedule") == TYPED_SCHEDULE and s.rate == Settings.rate and not SCHEDULES[s.schedule].search:
+        more["rate"] = SCHEDULES[s.schedule].formula or s.rate
+    return more | dict(values)
 
 
 def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
     # The link's opening position no longer describes the run.
-    new = with_defaults(replace(s, step=None, dial=None), values)
+    new = with_defaults(replace(s, step=None, dial=None), with_consequences(s, values))
     if on_surface(new) != on_surface(s):
         return with_defaults(new, {"on": new.on})
     if "start" in values or isinstance(new.start, str):

@@ -8,9 +8,11 @@ from typing import Any, Protocol
 
 from playground.data import points
 from playground.errors import InputError
+from playground.formulas.parser import lines_of
 from playground.wording import number
 
 LARGEST_COORDINATE = 1e30
+MOST_ETA_CHANGES = 50
 
 
 class Kind(Protocol):
@@ -94,6 +96,34 @@ class Text:
 
     def format(self, value: str) -> str:
         return value
+
+
+@dataclass(frozen=True)
+class Lines(Text):
+    """A typed formula. Its faults are left to the run, so that the text stays on the page to be mended."""
+
+    def parse(self, text: str) -> str:
+        return "; ".join(lines_of(super().parse(text)))
+
+
+@dataclass(frozen=True)
+class EtaSteps:
+    last_step: int
+
+    def parse(self, text: str) -> tuple[tuple[int, float], ...]:
+        pairs = [part.partition(":") for part in re.split("[;,]", text) if part.strip()]
+        changes = {read_number(step): read_number(eta) for step, _, eta in pairs}
+        usable = all(
+            0 <= step <= self.last_step and not step % 1 and 1e-9 <= eta <= 1e9 for step, eta in changes.items()
+        )
+        if not usable or not len(changes) == len(pairs) <= MOST_ETA_CHANGES:
+            raise InputError(
+                f"must be up to {MOST_ETA_CHANGES} different steps, each with a positive η, such as 120:0.1;200:0.02"
+            )
+        return tuple((int(step), eta) for step, eta in sorted(changes.items()))
+
+    def format(self, value: tuple[tuple[int, float], ...]) -> str:
+        return ";".join(f"{step}:{write_number(eta)}" for step, eta in value)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playground.errors import InputError, quoted
-from playground.settings.table import TABLE, VIEWING_KEYS, Settings, racing
+from playground.settings.table import TABLE, VIEWING_KEYS, Settings, race_settings, racing, value_of
 
 VERSION = 1
 # Proxies commonly refuse a request line over 8 kB.
@@ -45,9 +45,10 @@ def write_query(s: Settings) -> dict[str, str]:
     """Every setting that shapes the run, default or not, so that new defaults cannot change it."""
     query = {"v": str(VERSION)}
     # A race's runs may switch on what the shared settings leave off, such as a kernel's γ.
-    variants = [s, *(Settings(**{**vars(s), **dict(changes)}) for changes in s.runs if racing(s))]
+    variants = [s, *(race_settings(s) if racing(s) else ())]
     for key, entry in TABLE.items():
-        value = getattr(s, key)
+        # In a race, what is left to the method stays so, since each run may have another.
+        value = getattr(s, key) if racing(s) else value_of(s, key)
         unset = value in ("", (), None) or (key == "classroom" and not value)
         fixed = s.lesson and key not in (*s.adjustable, *LESSON_KEYS)
         if not unset and not fixed and any(entry.applies(variant) for variant in variants):

@@ -1,19 +1,23 @@
 """Every setting: its public key, default, range, label, and when it applies."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from playground.data.dataset import MAX_ROWS
 from playground.data.generators import GENERATORS
-from playground.engine.methods import METHODS
-from playground.engine.schedules import SCHEDULES
+from playground.engine.methods import METHODS, PLAIN, TYPED_METHOD, method_named
+from playground.engine.optimiser import EtaChanges
+from playground.engine.schedules import CONSTANT, SCHEDULES, TYPED_SCHEDULE, schedule_named
 from playground.errors import InputError, quoted
 from playground.models.kernels import KERNELS
 from playground.settings.kinds import (
     Box,
     Choice,
+    EtaSteps,
     Kind,
+    Lines,
     Number,
     Numbers,
     Points,
@@ -31,8 +35,18 @@ RaceChanges = tuple[tuple[tuple[str, Any], ...], ...]
 
 MAX_STEPS = 20_000
 MAX_RACE_RUNS = 4
-DESCENT_KEYS = ("eta", "schedule", "decay", "method", "beta", "batch", "steps", "tol")
+SCHEDULE_KEYS = ("schedule", "rate", "decay", "armijo", "shrink")
+METHOD_KEYS = ("method", "rule", "beta", "beta1", "beta2")
+CONSTANT_KEYS = (*SCHEDULE_KEYS[2:], *METHOD_KEYS[2:])
+DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitter", "steps", "tol")
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "loss", "lam")
+RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
+# Giving a typed formula chooses the entry that takes it.
+TYPED = {"rule": ("method", TYPED_METHOD), "rate": ("schedule", TYPED_SCHEDULE)}
+# A comma or semicolon inside a formula or a list of steps ends nothing, unless a key or another separator follows.
+RACE_PART = re.compile(
+    rf"\s*(?:rule|rate|eta_after)\s*:(?:[^,;]|[,;](?!\s*(?:{'|'.join(RACE_KEYS)})\s*:|[,;]|$))*|[^,;]+|;"
+)
 START_WORDS = {"zero": "Zero", "random": "Random in [−0.5, 0.5)", "positive": "Random in [0, 1)"}
 DATA_TITLES = {name: generator.title for name, generator in GENERATORS.items()} | {
     "iris": "Iris",
@@ -62,10 +76,15 @@ class Race:
     """`eta:0.1;eta:2,schedule:sqrt` is a race of two runs."""
 
     def parse(self, text: str) -> RaceChanges:
-        race_settings = text.split(";") if text else []
-        if len(race_settings) > MAX_RACE_RUNS:
-            raise InputError(f"must list at most {MAX_RACE_RUNS} runs")
-        return tuple(tuple(self._change(part) for part in run.split(",") if part) for run in race_settings)
+        runs: list[dict[str, Any]] = [{}] if text else []
+        for part in RACE_PART.findall(text):
+            if part != ";":
+                runs[-1].update([self._change(part)])
+            elif len(runs) < MAX_RACE_RUNS:
+                runs.append({})
+            else:
+                raise InputError(f"must list at most {MAX_RACE_RUNS} runs")
+        return tuple(tuple(with_implied(run).items()) for run in runs)
 
     def format(self, value: RaceChanges) -> str:
         # A lone comma keeps one unchanged run from reading back as no runs.
@@ -73,7 +92,7 @@ class Race:
 
     def _change(self, text: str) -> tuple[str, Any]:
         key, _, value = (part.strip() for part in text.partition(":"))
-        if key not in DESCENT_KEYS + MODEL_KEYS:
+        if key not in RACE_KEYS:
             raise InputError(f"may differ only in model and descent settings, and {quoted(key)} is neither")
         try:
             return key, TABLE[key].kind.parse(value)
@@ -137,11 +156,30 @@ def descending(s: "Settings") -> bool:
 
 
 def one_eta(s: "Settings") -> bool:
-    return s.page != "compare" or s.compare == "race"
+    return (s.page != "compare" or s.compare == "race") and "eta" in _schedule_reads(s)
 
 
 def in_lesson(s: "Settings") -> bool:
     return bool(s.lesson)
+
+
+def read_by_formulas(key: str) -> Applies:
+    """A constant applies where the method's or the schedule's formula names it."""
+
+    def applies(s: "Settings") -> bool:
+        try:
+            return descending(s) and key in method_named(s.method, s.rule).reads | _schedule_reads(s)
+        except InputError:
+            return descending(s) and key in METHOD_KEYS
+
+    return applies
+
+
+def _schedule_reads(s: "Settings") -> frozenset[str]:
+    try:
+        return schedule_named(s.schedule, s.rate).reads
+    except InputError:
+        return frozenset(["eta"])
 
 
 def showing(name: str) -> Applies:
@@ -183,7 +221,7 @@ class Settings:
         3,
         Number(1, 10, evenly(1, 10, 1), whole=True),
         "Degree",
-        lambda s: kernelled(s) and s.kernel == "poly",
+        lambda s: kernelled(s) and "degree" in KERNELS[s.kernel].tree.names,
     )
     form: str = setting(
         "rkhs",
@@ -204,12 +242,30 @@ class Settings:
     )
 
     eta: float = setting(0.5, Number(1e-9, 1e9, decades(-4, 3, (1, 1.5, 2, 3, 5, 7))), "Step size η", one_eta)
-    schedule: str = setting("constant", titled(SCHEDULES), "Schedule", descending)
+    schedule: str = setting(CONSTANT, titled(SCHEDULES), "Schedule", descending)
+    rate: str = setting(
+        "eta",
+        Lines(300),
+        "Step size at step k",
+        lambda s: descending(s) and s.schedule == TYPED_SCHEDULE,
+        "A formula in eta, k (this step) and T (the last). To warm up over 20 steps: `eta*min(1, k/20)`.",
+    )
     decay: float = setting(
         0.99,
         Number(1e-6, 1, (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 1)),
         "Decay a step",
-        lambda s: descending(s) and s.schedule == "exponential",
+        read_by_formulas("decay"),
+    )
+    armijo: float = setting(
+        1e-4, Number(1e-9, 0.99, (1e-4, 0.01, 0.1, 0.3, 0.5)), "Share of the promised fall", read_by_formulas("armijo")
+    )
+    shrink: float = setting(0.5, Number(0.01, 0.99, evenly(0.1, 0.9, 0.1)), "Shrink by", read_by_formulas("shrink"))
+    eta_after: EtaChanges = setting(
+        (),
+        EtaSteps(MAX_STEPS),
+        "Change η later",
+        one_eta,
+        "`120:0.1` makes η 0.1 after step 120. Split several with `;`.",
     )
     steps: int = setting(
         300, Number(1, MAX_STEPS, (*decades(0, 4, (1, 2, 3, 5)), MAX_STEPS), whole=True), "Steps", descending
@@ -226,12 +282,30 @@ class Settings:
         "Start",
         descending,
     )
-    method: str = setting("gd", titled(METHODS), "Method", descending)
+    method: str = setting(PLAIN, titled(METHODS), "Method", descending)
+    rule: str = setting(
+        METHODS[PLAIN].formula,
+        Lines(600),
+        "Your rule",
+        lambda s: descending(s) and s.method == TYPED_METHOD,
+        "Lines run in order at each step. `w` is the weights, `g` the gradient, `eta` the step size and `k` the step. "
+        "A name of your own starts at 0 and is remembered. Sign descent is `w = w - eta*sign(g)`.",
+    )
     beta: float = setting(
         0.9,
         Number(0, 0.9999, (*evenly(0, 0.95, 0.05), 0.99)),
         "Momentum β",
-        lambda s: descending(s) and s.method in ("momentum", "nesterov"),
+        read_by_formulas("beta"),
+    )
+    beta1: float = setting(
+        0.9, Number(0, 0.9999, (*evenly(0, 0.9, 0.1), 0.95, 0.99)), "Gradient's memory β₁", read_by_formulas("beta1")
+    )
+    # None leaves it to the method.
+    beta2: float | None = setting(
+        None, Number(0, 0.999999, (0, 0.5, 0.9, 0.99, 0.999, 0.9999)), "Size's memory β₂", read_by_formulas("beta2")
+    )
+    jitter: float = setting(
+        0.0, Number(0, 1e6, (0, *decades(-2, 1))), "Noise in the gradient σ", lambda s: on_surface(s) and descending(s)
     )
     batch: int = setting(
         0,
@@ -286,6 +360,24 @@ class Settings:
 TABLE: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings) if entry.metadata}
 # These change how a run is shown, not the run.
 VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show")
+
+
+def value_of(s: Settings, key: str) -> Any:
+    """A setting's value, with the method's own β₂ where none is given."""
+    if key != "beta2" or s.beta2 is not None:
+        return getattr(s, key)
+    try:
+        return method_named(s.method, s.rule).beta2
+    except InputError:
+        return METHODS[s.method].beta2
+
+
+def with_implied(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {**dict(choice for key, choice in TYPED.items() if key in given), **given}
+
+
+def race_settings(s: Settings) -> list[Settings]:
+    return [replace(s, **dict(changes)) for changes in s.runs]
 
 
 def showable(s: Settings) -> list[str]:

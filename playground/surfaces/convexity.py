@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.arrays import Array, Mask
-from playground.engine.objective import Objective
+from playground.engine.problem import Objective
 from playground.surfaces.rounding import rounding, values_at
 from playground.surfaces.surface import Surface, place
 

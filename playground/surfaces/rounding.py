@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.arrays import Array
-from playground.engine.objective import Objective
+from playground.engine.problem import Objective
 
 NEIGHBOURS = np.random.RandomState(0).uniform(-1, 1, (8, 2))
 

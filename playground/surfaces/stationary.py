@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.arrays import Array, Mask
-from playground.engine.objective import Objective
+from playground.engine.problem import FlatPlace, Objective
 from playground.surfaces.rounding import rounding, values_at
 from playground.surfaces.surface import Surface, extent, lattice, place
 
@@ -26,6 +26,8 @@ REACH = 0.5
 ORDINARY_SPAN = np.full(2, 6.0)
 SETTLED = 1e-9
 SAME_POINT = 1e-3
+# A run may stop this far short of a very flat saddle.
+BESIDE = 0.05
 RADII = np.geomspace(1e-6, 0.1, 6)
 # From the flattest direction. They crowd around it, where a thin curved valley would lead away.
 _CROWDED = np.geomspace(1e-6, 0.1, 30)
@@ -57,8 +59,8 @@ def stationary_points(surface: Surface) -> tuple[Stationary, ...]:
     return tuple(Stationary(point, float(value), kind) for point, value, kind in described if kind)
 
 
-def is_minimum(surface: Surface, point: ArrayLike) -> bool:
-    """Whether a point at which the gradient is small lies at a minimum, isolated or not."""
+def kind_of_flat(surface: Surface, point: ArrayLike) -> FlatPlace:
+    """Where a point with a small gradient lies: by a minimum, isolated or not; at another flat point; or at none."""
     objective, stop = surface.objective, np.asarray(point, dtype=float)
     with np.errstate(all="ignore"):
         # Judged at one scale, so that zooming does not change the answer. A wide view only reaches further.
@@ -67,10 +69,12 @@ def is_minimum(surface: Surface, point: ArrayLike) -> bool:
             further, _ = _newton(objective, stop[None], np.maximum(extent(surface.view), ORDINARY_SPAN))
             points, found = _newton(objective, further, ORDINARY_SPAN)
         if not found[0] or _has_underflowed(objective, stop, np.array(surface.start)):
-            return False
+            return "plateau"
         signs = _ring_signs(objective, points, ORDINARY_SPAN)[0]
     kind = _kind(signs)
-    return kind == "minimum" if kind else not (signs < 0).any()
+    if kind == "minimum" if kind else not (signs < 0).any():
+        return "minimum"
+    return "saddle" if np.abs((points[0] - stop) / ORDINARY_SPAN).max() < BESIDE else "plateau"
 
 
 def _scaled_hessians(objective: Objective, points: Array, span: Array) -> Array:

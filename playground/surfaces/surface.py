@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.arrays import Array, View
-from playground.engine.objective import Objective
+from playground.formulas.expression import Node
+from playground.surfaces.objective import FormulaObjective
 
 
 @dataclass(frozen=True)
 class Surface:
-    name: str
     title: str
-    objective: Objective
+    objective: FormulaObjective
     view: View
     # A start and a constant step that make a good show.
     start: tuple[float, float]
@@ -21,10 +21,13 @@ class Surface:
     convex: bool | None
     latex: str
     gradient_latex: tuple[str, str]
-    # NumPy text that defines f(w), gradient(w) and hessian(w) for one point.
-    source: str
-    # Estimated seconds of one value_and_gradient call at one point.
-    cost: float
+    # The function, its gradient, and its Hessian row by row.
+    trees: tuple[tuple[Node, ...], ...]
+    bounded_slope: bool = False
+    # Whether it falls without end; None when unknown.
+    bottomless: bool | None = None
+    # Over how many powers of ten the contour levels are spread, from the top of the view towards the minimum.
+    decades: float = 2.8
 
 
 def extent(view: View) -> Array:

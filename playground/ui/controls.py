@@ -1,19 +1,21 @@
 """A widget for any setting, chosen by its kind."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from playground.data.split import hold_out
+from playground.engine.methods import METHODS, RIVAL, TYPED_METHOD
 from playground.errors import InputError
-from playground.runs.problem import build_problem
+from playground.formulas.parser import lines_of
 from playground.runs.sources import load_dataset
+from playground.runs.translation import build_problem
 from playground.settings.kinds import Choice, Number, Switch
-from playground.settings.links import parse_value
-from playground.settings.table import START_WORDS, TABLE, Settings, on_data
+from playground.settings.links import parse_value, write_query
+from playground.settings.table import START_WORDS, TABLE, Settings, on_data, value_of
 from playground.ui import text
 from playground.ui.visitor import acknowledge, action, current
 from playground.wording import number
@@ -22,6 +24,7 @@ from playground.wording import number
 TYPED_TOO = {"eta": "η", "lam": "λ", "gamma": "γ"}
 GIVEN_WEIGHTS = "given"
 MOST_SEGMENTS = 3
+RIVAL_ETA = 0.1
 
 
 def folded(title: str) -> DeltaGenerator | None:
@@ -80,9 +83,11 @@ class Controls:
         return self.apply({key: parse_value(key, str(value))})
 
     def _widget(self, key: str) -> None:
-        kind, label, value = TABLE[key].kind, TABLE[key].label, getattr(self.s, key)
+        kind, label, value = TABLE[key].kind, TABLE[key].label, value_of(self.s, key)
         if key == "start":
             self._start()
+        elif key == "rule":
+            self._rule()
         elif isinstance(kind, Choice) and len(kind.options) <= MOST_SEGMENTS:
             bound = self._bind(key, value, default=("default", value))
             st.segmented_control(
@@ -90,6 +95,14 @@ class Controls:
             )
         elif isinstance(kind, Choice):
             self.choose(key, kind.options)
+            if key == "method" and METHODS[value].formula and not self.compact:
+                st.button(
+                    "Edit this rule",
+                    key=f"{self.prefix}-edit-rule",
+                    type="tertiary",
+                    icon=":material/edit:",
+                    on_click=self._edit_rule,
+                )
         elif isinstance(kind, Switch):
             st.toggle(label, **self._bind(key, value))
         elif isinstance(kind, Number) and key in TYPED_TOO:
@@ -99,8 +112,21 @@ class Controls:
         else:
             st.text_input(label, **self._bind(key, kind.format(value)))
 
+    @action
+    def _edit_rule(self) -> None:
+        self.apply({"method": TYPED_METHOD, "rule": METHODS[self.s.method].formula})
+
+    def _rule(self) -> None:
+        s, lines = self.s, lines_of(self.s.rule)
+        st.text_area(TABLE["rule"].label, height="content", **self._bind("rule", "\n".join(lines)))
+        if s.page != "compare" and not self.compact:
+            runs = (), (("method", RIVAL), ("eta", RIVAL_ETA), ("schedule", Settings.schedule), ("eta_after", ()))
+            race = replace(s, page="compare", compare="race", on="data" if on_data(s) else "surface", runs=runs)
+            label = f"Race it against {METHODS[RIVAL].title}"
+            st.page_link("pages/compare.py", label=label, icon=":material/flag:", query_params=write_query(race))
+
     def _slider(self, key: str, stops: Iterable[float]) -> None:
-        value = float(getattr(self.s, key))
+        value = float(value_of(self.s, key))
         options = sorted({*map(float, stops), value})
         labels = {option: number(option, 6) for option in options}
         if len(set(labels.values())) < len(options):
@@ -114,14 +140,14 @@ class Controls:
                 horizontal=True, wrap=False, gap="xsmall", width="content", key=f"typed-{self.prefix}-{key}"
             ):
                 if key == "eta" and on_data(self.s):
-                    st.button("1/L", key=f"{self.prefix}-safe", on_click=self._take_safe_step)
+                    st.button("1/L", key=f"{self.prefix}-safe", on_click=self._take_classic_step)
                 typed = self._bind(key, TABLE[key].kind.format(getattr(self.s, key)), "-typed")
                 st.text_input(f"{TYPED_TOO[key]} as a number", label_visibility="collapsed", width=84, **typed)
         if key == "lam" and not self.compact:
             text.note(self._prior())
 
     @action
-    def _take_safe_step(self) -> None:
+    def _take_classic_step(self) -> None:
         smoothness = build_problem(self.s, load_dataset(self.s, current().upload)).smoothness
         self.apply({"eta": parse_value("eta", f"{1 / (smoothness or 1):.6g}")})
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from playground import work
+from playground import estimates
 from playground.cache import MEGABYTE, size_of
 from playground.data.columns import NO_FEATURE, REST, Columns, class_names, feature_names, resolve, suggest
 from playground.data.tables import Table, read_table
@@ -22,7 +22,6 @@ from playground.ui.visitor import Visitor, action, current
 
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 12
-SECONDS_A_BYTE = 5e-7
 ARRIVED = "arrived-table"
 ROOM_FOR_UPLOADS = 80 * MEGABYTE
 SMALL_UPLOAD = MEGABYTE // 8
@@ -67,8 +66,8 @@ def read_arrivals(visitor: Visitor) -> None:
 
 
 def _take_table(visitor: Visitor, content: bytes, name: str) -> None:
-    with work.job("Reading the table", len(content) * SECONDS_A_BYTE):
-        table = read_table(content, name)
+    estimates.reading_table(len(content)).begin()
+    table = read_table(content, name)
     _hold(visitor, table, len(content))
     # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
     s = visitor.settings if visitor.upload is None else replace(visitor.settings, **asdict(Columns()))

@@ -7,14 +7,22 @@ from typing import Any
 import streamlit as st
 
 from playground.errors import InputError
-from playground.runs.compare import race_settings
-from playground.runs.surface import terrain_of
+from playground.runs.translation import build_surface_problem
 from playground.scenes.pages import with_runs
 from playground.scenes.race import LETTERS
 from playground.settings.defaults import surface_names
+from playground.settings.edits import with_consequences
 from playground.settings.examples import EXAMPLES
 from playground.settings.links import query_of
-from playground.settings.table import MAX_RACE_RUNS, TABLE, on_surface, racing
+from playground.settings.table import (
+    MAX_RACE_RUNS,
+    METHOD_KEYS,
+    SCHEDULE_KEYS,
+    TABLE,
+    on_surface,
+    race_settings,
+    racing,
+)
 from playground.surfaces.convexity import PAIRS, find_violation
 from playground.ui.controls import Controls
 from playground.ui.files import column_pickers, file_controls
@@ -24,7 +32,7 @@ from playground.ui.visitor import Visitor, acknowledge, action, current
 MODEL = ("model", "kernel", "gamma", "degree", "lam")
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
 MORE_MODEL = ("form", "bias", "loss")
-METHOD = ("method", "beta", "batch")
+METHOD = (*METHOD_KEYS, "batch", "jitter", "eta_after")
 EDITED_RUN = "edited-run"
 
 
@@ -58,7 +66,7 @@ def _fit_sidebar(visitor: Visitor) -> None:
         _data_and_model(visitor, controls)
     controls.show("eta")
     with st.container():
-        controls.show("schedule", "decay")
+        controls.show(*SCHEDULE_KEYS)
     column_pickers(visitor)
     _more_data_and_model(controls)
     controls.fold("More on the descent", "steps", "tol", "start", *METHOD)
@@ -82,7 +90,7 @@ def _surfaces_sidebar(visitor: Visitor) -> None:
         controls.show("surface", "versus", "formula", "condition")
     controls.show("eta")
     with st.container():
-        controls.show("schedule", "decay", "hessian", "everywhere")
+        controls.show(*SCHEDULE_KEYS, "hessian", "everywhere")
     controls.fold("More on the descent", "steps", "tol", "start", "seed", *METHOD)
     controls.fold("More on the view", "view", "ends")
 
@@ -98,7 +106,7 @@ def _surface_tools(visitor: Visitor) -> None:
 def _find_violation() -> None:
     visitor = current()
     for name in surface_names(visitor.settings):
-        if pair := find_violation(terrain_of(visitor.settings, name).surface):
+        if pair := find_violation(build_surface_problem(visitor.settings, name).surface):
             return visitor.change({"ends": tuple(float(f"{value:.6g}") for point in pair for value in point)})
     raise InputError(f"A search of {PAIRS:,} pairs in view found none that breaks the definition. That is no proof.")
 
@@ -127,9 +135,7 @@ def _compare_sidebar(visitor: Visitor) -> None:
             column_pickers(visitor)
             _more_data_and_model(controls)
     if s.compare != "sweep":
-        controls.fold(
-            "More on the descent", "steps", "tol", "start", *(() if racing(s) else ("schedule", "decay", *METHOD))
-        )
+        controls.fold("More on the descent", "steps", "tol", "start", *(() if racing(s) else (*SCHEDULE_KEYS, *METHOD)))
 
 
 def _race_run_controls(visitor: Visitor) -> None:
@@ -150,10 +156,12 @@ def _race_run_controls(visitor: Visitor) -> None:
     before, run, after = s.runs[:at], s.runs[at], s.runs[at + 1 :]
 
     def change(values: Mapping[str, Any]) -> None:
-        current().change({"runs": (*before, tuple((dict(run) | dict(values)).items()), *after)})
+        current().change(
+            {"runs": (*before, tuple((dict(run) | with_consequences(race_settings(s)[at], values)).items()), *after)}
+        )
 
     controls = Controls(replace(race_settings(s)[at], runs=()), change, "run")
-    controls.show("eta", "schedule", "decay", "lam")
+    controls.show("eta", *SCHEDULE_KEYS, "lam")
     controls.fold("More on this run", *METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
         st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_RACE_RUNS)

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes.palette import PALETTE
 from playground.settings.defaults import page_defaults

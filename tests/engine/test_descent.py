@@ -6,21 +6,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
 from sklearn.naive_bayes import GaussianNB
 
 from playground.data.generators import GENERATORS, generate
-from playground.engine.descent import batches
+from playground.engine.descent import resume, solve
 from playground.engine.methods import METHODS
+from playground.engine.noise import Batches
 from playground.engine.schedules import SCHEDULES
+from playground.engine.trace import Trace
+from playground.engine.verdicts import judge
+from playground.errors import InputError
 from playground.models.kernels import Kernel, factor
-from playground.models.logistic import LogisticObjective
 from playground.models.naive_bayes import fit_naive_bayes
+from playground.models.objective import DataObjective
 from playground.models.perceptron import perceptron
-from playground.runs.fit import run_fits
-from playground.runs.plans import start_of
+from playground.runs.translation import build_start
 from tests.support import descended, drawn, fitted, problem_for, settings
 
 SMALL = "data=moons&n=30&gamma=0.7&degree=3&lam=0.03&steps=12&tol=0&decay=0.9&beta=0.6"
@@ -31,6 +35,10 @@ KERNELS = {
 }
 MODELS = ["model=linear"] + [f"model=kernel&kernel={k}&form={form}" for k in KERNELS for form in ("rkhs", "columns")]
 BIASES = ("penalised", "free", "none")
+
+
+def start_of(s, size):
+    return build_start(s).numbers(size)
 
 
 def training_rows(s, problem):
@@ -81,7 +89,8 @@ class Wells:
 
 def step_size(s, k):
     twos = next(power for power in itertools.count() if k % 2 ** (power + 1))
-    return s.eta * {
+    eta = [s.eta, *(value for step, value in s.eta_after if k > step)][-1]
+    return eta * {
         "sqrt": 1 / math.sqrt(k),
         "inverse": 1 / k,
         "exponential": s.decay ** (k - 1),
@@ -90,23 +99,37 @@ def step_size(s, k):
     }.get(s.schedule, 1)
 
 
+def first_flat_point(fall):
+    if fall(0) <= 0:
+        return 0
+    far = next(t for t in np.geomspace(1e-9, 1e9, 500) if fall(t) <= 0)
+    return brentq(fall, 0 if far < 2e-9 else far / 1.09, far, xtol=1e-15)
+
+
 def plain_loop(s, f, w):
     """The losses, and the last iterate."""
     v, squares, losses = 0, 0, [f.value(w)]
-    draws = batches(len(f.y), s.batch, s.seed) if s.batch else None
+    draws = Batches(len(f.y), s.batch, s.seed).draws() if s.batch else None
     for k in range(1, s.steps + 1):
         move = g = f.gradient(w, next(draws)) if draws else f.gradient(w)
         if s.method in ("momentum", "nesterov"):
             v = s.beta * v + g
             move = v if s.method == "momentum" else g + s.beta * v
         elif s.method == "adam":
-            v, squares = 0.9 * v + 0.1 * g, 0.999 * squares + 0.001 * g**2
-            move = v / (1 - 0.9**k) / (np.sqrt(squares / (1 - 0.999**k)) + 1e-8)
+            b1, b2 = s.beta1, s.beta2 or 0.999
+            v, squares = b1 * v + (1 - b1) * g, b2 * squares + (1 - b2) * g**2
+            move = v / (1 - b1**k) / (np.sqrt(squares / (1 - b2**k)) + 1e-8)
+        elif s.method in ("adagrad", "rmsprop"):
+            b2 = s.beta2 or 0.99
+            squares = squares + g**2 if s.method == "adagrad" else b2 * squares + (1 - b2) * g**2
+            move = g / (np.sqrt(squares) + 1e-8)
         elif s.method == "newton":
             move = np.linalg.solve(f.hessian(w), f.metric @ g)
         eta, slope = step_size(s, k), f.gradient(w) @ f.metric @ move
-        while s.schedule == "backtracking" and f.value(w - eta * move) > f.value(w) - 1e-4 * eta * slope:
-            eta /= 2
+        while s.schedule == "backtracking" and f.value(w - eta * move) > f.value(w) - s.armijo * eta * slope:
+            eta *= s.shrink
+        if s.schedule == "exact":
+            eta = first_flat_point(lambda t, w=w, move=move: f.gradient(w - t * move) @ f.metric @ move)
         w = w - eta * move
         losses.append(f.value(w))
     return losses, w
@@ -114,7 +137,7 @@ def plain_loop(s, f, w):
 
 def assert_follows_the_textbook(query):
     run = fitted(query)
-    s, textbook = run.settings, Textbook(run.settings, run.problem)
+    s, textbook = settings(query), Textbook(settings(query), run.problem)
     losses, last = plain_loop(s, textbook, start_of(s, len(textbook.lam)))
     np.testing.assert_allclose(run.path.losses, losses, rtol=1e-6)
     scores = run.problem.features.scores(run.path.weights[-1:], training_rows(s, run.problem)[0])[0]
@@ -131,12 +154,87 @@ def test_every_model_descends_as_written(model, bias):
 @pytest.mark.parametrize(("method", "schedule"), list(itertools.product(METHODS, SCHEDULES)))
 def test_every_method_and_schedule_descends_as_written(method, schedule):
     descent = f"method={method}&schedule={schedule}&eta={8 if schedule == 'backtracking' else 0.1}"
-    # Adam scales each coordinate by itself, so unlike the others it has no α form.
-    form = "columns" if method == "adam" else "rkhs"
+    descent += "&steps=3" * (schedule == "exact")
+    # These scale each coordinate by itself, so unlike the others they have no α form.
+    form = "columns" if method in ("adagrad", "rmsprop", "adam") else "rkhs"
     for model, batch in itertools.product(("model=linear", f"model=kernel&kernel=laplace&form={form}"), (0, 7)):
         assert_follows_the_textbook(f"{SMALL}&{model}&{descent}&batch={batch}&start=random")
-    run = descended(f"surface=wells&start=1.3,0.8&steps=6&tol=0&{descent}")
-    np.testing.assert_allclose(run.path.losses, plain_loop(run.settings, Wells(), np.array([1.3, 0.8]))[0], rtol=1e-9)
+    query = f"surface=wells&start=1.3,0.8&steps=6&tol=0&{descent}"
+    expected = plain_loop(settings(query, "surfaces"), Wells(), np.array([1.3, 0.8]))[0]
+    np.testing.assert_allclose(descended(query).path.losses, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "descent",
+    [
+        "method=adam&beta1=0.5&beta2=0.9",
+        "method=rmsprop&beta2=0.5",
+        "schedule=backtracking&armijo=0.4&shrink=0.8&eta=20",
+        "method=momentum&schedule=sqrt&eta_after=3:1;8:0.02",
+    ],
+)
+def test_constants_and_later_step_sizes_are_used(descent):
+    assert_follows_the_textbook(f"{SMALL}&eta=0.1&{descent}")
+
+
+@pytest.mark.parametrize("gamma", [2, 10, 100])
+def test_exact_search_zigzags_as_boyd_and_vandenberghe_say(gamma):
+    path = descended(f"formula=(x^2%2B{gamma}y^2)/2&start={gamma},1&schedule=exact&steps=15&tol=0").path
+    powers = ((gamma - 1) / (gamma + 1)) ** np.arange(16)
+    np.testing.assert_allclose(path.weights, np.column_stack([gamma * powers, powers * (-1) ** np.arange(16)]), 1e-7)
+
+
+def test_exact_search_stops_at_the_first_minimum_and_not_the_lowest():
+    end = descended("formula=cos(x)-x/10%2By^2&start=0.5,0&schedule=exact&steps=1").path.weights[-1]
+    assert end == pytest.approx([np.pi + np.arcsin(0.1), 0])
+
+
+def test_jitter_adds_seeded_normal_noise_to_the_gradient():
+    path = descended("jitter=0.3&eta=0.1&steps=2000&tol=0").path
+    noise = -np.diff(path.weights, axis=0) / 0.1 - 2 * path.weights[:-1]
+    np.testing.assert_allclose(np.cov(noise.T), 0.09 * np.eye(2), atol=0.01)
+    assert noise[0] == pytest.approx(0.3 * np.random.RandomState([0, 4]).standard_normal(2))
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e9])
+def test_newtons_steps_do_not_depend_on_the_features_units(unit):
+    data = generate("blobs", 40, 0.6, 0.5, 0, 0)
+    runs = [
+        fitted(
+            drawn(np.column_stack([(data.x + np.array([2000, 0])) * scale, data.y > 0]))
+            + "&method=newton&eta=1&lam=0&tol=0&steps=8"
+        )
+        for scale in ([1, 1], [1, unit])
+    ]
+    np.testing.assert_allclose(runs[1].path.losses, runs[0].path.losses, rtol=1e-6)
+    assert runs[1].path.losses[-1] == pytest.approx(runs[1].problem.optimum.loss)
+
+
+@pytest.mark.parametrize("descent", ["method=adam&schedule=cosine", "method=momentum&batch=7&eta_after=8:0.1"])
+def test_a_continued_trace_is_the_unbroken_run(descent):
+    run = fitted(f"{SMALL}&{descent}")
+    traces = [Trace.of_iterates(run.problem.objective, run.path.weights[:1])]
+    for until in (1, 5, None):
+        traces = resume(run.problem, run.optimiser, traces, until=until)
+    np.testing.assert_array_equal(traces[0].weights, run.path.weights)
+    np.testing.assert_array_equal(traces[0].etas, run.path.etas)
+
+
+def test_a_trace_of_someone_elses_iterates_is_judged_like_our_own():
+    run = fitted("eta=16&steps=80")
+    trace = Trace.of_iterates(run.problem.objective, run.path.weights.copy())
+    np.testing.assert_allclose([trace.losses, trace.etas], [run.path.losses, run.path.etas])
+    verdict = judge(trace, run.optimiser, run.problem.facts(trace.weights[-1]))
+    assert (verdict.status, verdict.cause) == ("oscillating", "large_step")
+
+
+def test_weights_reported_without_a_bias_are_taken_as_a_start():
+    query = "data=iris&bias=none&scale=on"
+    run = fitted(query)
+    reported = run.path.weights[-1] @ run.problem.to_own_units
+    assert fitted(f"{query}&start={','.join(map(str, reported))}").path.losses[0] == pytest.approx(run.path.losses[-1])
+    with pytest.raises(InputError, match="constant term follows"):
+        fitted(f"{query}&start=9,1,1")
 
 
 def test_starts_are_drawn_from_their_ranges():
@@ -152,20 +250,23 @@ def test_a_typed_start_is_in_the_datas_own_units():
 
 
 def test_each_epoch_uses_every_row_once_in_a_new_order():
-    draws = batches(10, 4, seed=3)
+    draws = Batches(10, 4, seed=3).draws()
     first, second = (np.concatenate([next(draws) for _ in range(3)]).tolist() for _ in range(2))
     assert sorted(first) == sorted(second) == list(range(10))
     assert first != second
 
 
-@pytest.mark.parametrize("descent", ["", "method=adam", "method=newton", "schedule=backtracking", "batch=5"])
+@pytest.mark.parametrize(
+    "descent", ["", "method=adam", "method=newton", "schedule=backtracking", "batch=5", "schedule=exact"]
+)
 def test_runs_moved_together_equal_runs_moved_alone(descent):
     query = f"{SMALL}&tol=1e-3&steps=25&{descent}"
     etas = np.array([0.01, 0.8, 2, 1e6])
-    for together in run_fits(settings(query), problem_for(query), etas):
-        alone = fitted(f"{query}&eta={together.settings.eta}")
-        np.testing.assert_allclose(together.path.losses, alone.path.losses, rtol=1e-8)
-        assert together.verdict == alone.verdict
+    run = fitted(query)
+    for eta, together in zip(etas, solve(run.problem, run.optimiser, np.zeros((4, 3)), etas), strict=True):
+        alone = fitted(f"{query}&eta={eta}").path
+        np.testing.assert_allclose(together.losses, alone.losses, rtol=1e-8)
+        assert together.stop == alone.stop
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -180,7 +281,7 @@ def test_derivatives_match_finite_differences(model):
 
 
 def test_a_score_of_minus_1000_costs_1000():
-    objective = LogisticObjective(np.ones((1, 1)), np.ones(1), 1.0, np.zeros(1))
+    objective = DataObjective(np.ones((1, 1)), np.ones(1), 1.0, np.zeros(1))
     losses, gradients = objective.value_and_gradient(np.array([[-1000.0], [1000.0]]))
     assert (losses.tolist(), gradients.ravel().tolist()) == ([1000, 0], [-1, 0])
 
@@ -244,7 +345,8 @@ def test_the_solver_for_many_weights_finds_scikit_learns_optimum():
         ("data=circles&noise=0.05&model=kernel&kernel=poly&degree=2&form=columns", True),
         ("data=circles&noise=0.5&model=kernel&kernel=poly&degree=2&form=columns", False),
         ("data=blobs&model=kernel", True),
-        pytest.param(drawn([[0, 0], [1, 0], [1, 1], [2, 1]]), True, id="quasi-separable"),
+        pytest.param(drawn([[0, 0], [1, 0], [1, 1], [2, 1]]), "partly_separable", id="quasi-separable"),
+        pytest.param(drawn([[0, 0], [0, 1], [1, 1]]) + "&model=kernel", "partly_separable", id="one point disputed"),
         pytest.param(drawn([[0, 0], [1.001, 0], [1, 1], [2, 1]]), False, id="barely overlapping"),
         pytest.param(drawn([[1, 0], [2, 1]]) + "&bias=none", False, id="separable only with a bias"),
         pytest.param(drawn([[0, 1e-9, 0], [0, 2e-9, 1], [1e9, 1e-9, 0], [1e9, 2e-9, 1]]), True, id="odd units"),
@@ -252,7 +354,9 @@ def test_the_solver_for_many_weights_finds_scikit_learns_optimum():
     ],
 )
 def test_there_is_no_optimum_exactly_when_the_data_can_be_separated(query, separable):
-    assert (problem_for(f"{query}&test=0&lam=0").optimum is None) == separable
+    problem = problem_for(f"{query}&test=0&lam=0")
+    assert problem.no_minimum == {True: "separable", False: ""}.get(separable, separable)
+    assert (problem.optimum is None) == bool(separable)
     assert problem_for(f"{query}&test=0&lam=0.01").optimum is not None
 
 

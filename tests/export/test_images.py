@@ -20,7 +20,7 @@ from playground.export.slide import Slide
 from playground.export.style import colour as hex_colour
 from playground.export.style import text_width, write
 from playground.lessons import all_lessons, lesson_scene, lesson_settings
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene, view_of

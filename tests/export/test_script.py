@@ -10,14 +10,13 @@ import numpy as np
 import pytest
 
 from playground.data.dataset import Dataset
-from playground.engine.descent import Stop
 from playground.engine.methods import METHODS
 from playground.engine.schedules import SCHEDULES
+from playground.engine.trace import Stop
 from playground.export.script import script
 from playground.models.kernels import KERNELS
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import load_dataset
-from playground.runs.surface import run_surface
 from playground.settings.defaults import page_defaults
 from playground.surfaces.named import SURFACES
 
@@ -50,7 +49,7 @@ def assert_reproduced(runs, rtol=1e-6):
     done = subprocess.run(command, input=sources, capture_output=True, text=True, check=False)
     assert not done.stderr
     for run, (losses, output) in zip(runs, json.loads(done.stdout), strict=True):
-        np.testing.assert_allclose(losses, run.path.losses, rtol, 1e-9, err_msg=str(run.settings))
+        np.testing.assert_allclose(losses, run.path.losses, rtol, 1e-9, err_msg=script(run)[-900:])
         assert float(output.splitlines()[-1]) == losses[-1]
 
 
@@ -60,6 +59,12 @@ def random_descent(rng):
         "schedule": rng.choice(list(SCHEDULES)),
         "decay": rng.choice([0.9, 0.99]),
         "beta": rng.choice([0.5, 0.9]),
+        "beta1": rng.choice([0.5, 0.9]),
+        "shrink": rng.choice([0.5, 0.8]),
+        "rule": "v = beta*v + g; w = w - eta*v/max(1, norm(v))",
+        "rate": "eta*min(1, k/5)",
+        "eta_after": rng.choice([(), ((3, 1e-3), (8, 2e-4))]),
+        "jitter": rng.choice([0, 0.1]),
         "tol": rng.choice([0, 1e-4, 0.05]),
         "seed": rng.randrange(100),
         "steps": rng.choice([1, 12, 25]),
@@ -83,6 +88,9 @@ def random_fit(rng):
         "test": [0, 0.3],
     }
     given = random_descent(rng) | {key: rng.choice(values) for key, values in choices.items()}
+    if given["schedule"] == "exact":
+        # With no penalty, the first minimum along a line can be at infinity.
+        given |= {"lam": 0.3, "steps": 5}
     if given["method"] == "newton":
         # A Hessian that is singular to rounding has no one inverse.
         return fit(**given | {"lam": 0.3, "eta": 0.3, "start": "zero", "batch": 0})
@@ -138,6 +146,12 @@ def test_every_early_stop():
 @pytest.mark.parametrize("model", ["linear", "kernel"])
 def test_a_bouncing_run(model):
     assert_reproduced([fit(data="moons", n=200, model=model, loss="sum", steps=40)], rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["c", "loss", "np", "lambda", "print", "e", "steps", "X", "beta", "ε", "losses"])
+def test_a_rules_own_names_cannot_upset_the_script(name):
+    rule = f"{name} = 0.5*{name} + g; {name}_ = 1; w = w - eta*{name}*{name}_" if name != "ε" else "ε = 2; w -= g/ε"
+    assert_reproduced([fit(rule=rule), surface("bowl", rule=rule)])
 
 
 def test_only_what_the_run_needs():

@@ -12,9 +12,8 @@ from playground.data.dataset import Dataset
 from playground.data.split import hold_out
 from playground.data.tables import read_table
 from playground.export.tables import data_csv, trajectory_csv
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import load_dataset
-from playground.runs.surface import run_surface
 from playground.settings.defaults import page_defaults
 
 POINTS = Dataset(np.random.RandomState(0).normal(size=(12, 2)) * [1e-7, 1e9], np.resize([-1.0, 1.0], 12))

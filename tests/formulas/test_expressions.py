@@ -1,7 +1,6 @@
 """Typed formulas: what they mean, what is refused, and their derivatives."""
 
 import ast
-import time
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,16 @@ from latex2mathml.converter import convert
 import playground.formulas
 from playground.errors import InputError
 from playground.formulas.tokens import FUNCTION_NAMES
-from playground.surfaces.formula import formula_surface
+from playground.surfaces.typed import formula_surface
+from tests.support import functions_of
 
 POINTS = np.random.RandomState(0).uniform(0.2, 1.4, (12, 2))
+STEPPED_OR_SEVERAL = {"sign", "sgn", "floor", "heaviside", "twos", "max", "min", "clip", "norm", "solve"}
+SMOOTH = [name for name in FUNCTION_NAMES if name not in STEPPED_OR_SEVERAL]
 
 MEANINGS = {
+    "max(x, y, 1) + clip(x, 0.5, 1)": lambda x, y: np.maximum(np.maximum(x, y), 1) + np.clip(x, 0.5, 1),
+    "softplus(x) + sigmoid(y)": lambda x, y: np.log(1 + np.exp(x)) + 1 / (1 + np.exp(-y)),
     "x^2 - y^2": lambda x, y: x**2 - y**2,
     "x²−y²": lambda x, y: x**2 - y**2,
     "F(x, y) = X**2 + Y": lambda x, y: x**2 + y,
@@ -134,19 +138,27 @@ def test_many_points_give_what_each_gives_alone():
     ids=["nested", "tower", "product"],
 )
 def test_work_stays_small_for_the_largest_formulas(text):
-    began = time.process_time()
-    assert formula_surface(text).cost < 1e-3
-    assert time.process_time() - began < 2
+    assert len(formula_surface(text).objective.first.steps) < 1500
 
 
 def random_formula(random, depth):
     if depth == 0 or random.rand() < 0.1:
         return random.choice(["x", "y", "x", "y", "2", "0.3", "(-1)", "pi", "(1/3)"])
     a, b = random_formula(random, depth - 1), random_formula(random, depth - 1)
-    function = random.choice([name for name in FUNCTION_NAMES if name not in ("sign", "sgn")])
+    function = random.choice(SMOOTH)
     exponent = random.choice(["2", "3", "4", "-1", "-2", "0.5", "0", "1"])
     forms = [f"({a}{operator}{b})" for operator in "+-**/^"]
-    return random.choice([*forms, f"(-{a})", f"({a}^{exponent})", f"{function}({a})", f"{function}({a})"])
+    return random.choice(
+        [
+            *forms,
+            f"max({a},{b})",
+            f"min({a},{b})",
+            f"(-{a})",
+            f"({a}^{exponent})",
+            f"{function}({a})",
+            f"{function}({a})",
+        ]
+    )
 
 
 def central_difference(function, points, step):
@@ -156,7 +168,7 @@ def central_difference(function, points, step):
 def random_surfaces(seed):
     random = np.random.RandomState(seed)
     texts = [random_formula(random, random.randint(1, 5)) for _ in range(80)]
-    for text in [*texts, *(f"{name}(x y/3)" for name in FUNCTION_NAMES if seed == 0)]:
+    for text in [*texts, *(f"{name}(x y/3)" for name in SMOOTH if seed == 0)]:
         try:
             yield text, formula_surface(text)
         except InputError:
@@ -186,8 +198,7 @@ def test_random_derivatives_match_finite_differences(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_random_source_agrees_with_the_objective_and_latex_renders(seed):
     for text, surface in random_surfaces(seed):
-        script = {"np": np}
-        exec(surface.source, script)
+        script = functions_of(surface)
         point = np.array([surface.start])
         value, gradient = surface.objective.value_and_gradient(point)
         expected = {"f": value, "gradient": gradient, "hessian": surface.objective.hessian(point)}

@@ -13,9 +13,9 @@ from playground.lessons import all_lessons, explanation, lesson_settings, screen
 from playground.lessons import lesson_04_generative as generative
 from playground.lessons import lesson_10_kernels as kernels
 from playground.lessons.declaration import fit_of, problem_of
-from playground.runs.compare import race_on_data, thresholds
+from playground.runs.compare import race_on_data
+from playground.runs.single import run_surface
 from playground.runs.sources import load_dataset
-from playground.runs.surface import run_surface
 from playground.settings.links import query_of, read_query, write_query
 from playground.settings.table import TABLE
 from playground.wording import number
@@ -183,7 +183,7 @@ def test_the_real_fall_is_between_the_guarantee_and_taylors_promise():
 def test_the_thresholds_divide_the_step_sizes_as_told():
     assert answer(7) == "Converge anyway"
     s, text = screen(7)
-    safe, edge = thresholds(problem_of(s))
+    safe, edge = problem_of(s).guaranteed_eta, problem_of(s).stable_eta
     assert s.eta > safe
     assert "**converges**" in text
     for eta in stops("eta"):
@@ -216,7 +216,7 @@ def test_a_shrinking_step_rescues_a_large_one_and_slows_a_good_one():
     assert (constant.verdict.status, shrinking.verdict.status) == ("oscillating", "converged")
     assert (np.diff(shrinking.path.losses) > 0).any()
     constant, shrinking, _ = race(2)
-    assert constant.settings.eta * constant.problem.smoothness == pytest.approx(1, rel=0.1)
+    assert constant.optimiser.eta * constant.problem.smoothness == pytest.approx(1, rel=0.1)
     assert constant.verdict.status == shrinking.verdict.status == "converged"
     assert constant.path.steps < shrinking.path.steps / 5
 
@@ -224,11 +224,11 @@ def test_a_shrinking_step_rescues_a_large_one_and_slows_a_good_one():
 @pytest.mark.parametrize("eta", [0.1, 10, 15, 50, 100, 200, 1000])
 def test_the_shrinking_step_passes_the_edge_when_told(eta):
     constant, shrinking, text = race(1, f"eta={eta}&steps=500")
-    step, edge = int(re.search(r"from step ([\d,]+)", text)[1].replace(",", "")), thresholds(constant.problem)[1]
+    step, edge = int(re.search(r"from step ([\d,]+)", text)[1].replace(",", "")), constant.problem.stable_eta
     assert eta / np.sqrt(step) < edge
     assert step == 1 or eta / np.sqrt(step - 1) >= edge
     assert text.count("**blows up**") == [constant.verdict.status, shrinking.verdict.status].count("diverged")
-    assert eta > 1 / constant.settings.lam or shrinking.verdict.status != "diverged"
+    assert eta > 1 / constant.problem.loss.lam or shrinking.verdict.status != "diverged"
 
 
 def test_separable_weights_grow_like_ln_k_while_the_boundary_settles():
@@ -272,7 +272,7 @@ def test_rounding_breaks_the_textbook_loss_and_either_remedy_works():
     assert accuracies["positive"][0] == 50
     assert min(accuracies["positive"][1], *accuracies["random"]) > 98
     runs = [screen(10, 2, f"start={start}")[0] for start in texts]
-    positive, centred = (kernels.starting_weights(s, problem_of(s)) for s in runs)
+    positive, centred = (kernels.build_start(s).weights(problem_of(s)) for s in runs)
     np.testing.assert_allclose(positive - 0.5, centred)
 
 
@@ -280,5 +280,5 @@ def test_rounding_breaks_the_textbook_loss_and_either_remedy_works():
 def test_the_textbook_loss_is_blamed_only_where_p_rounds_to_one(gamma, start):
     s, text = screen(10, 2, f"gamma={gamma}&start={start}")
     problem = problem_of(s)
-    rounds = (expit(problem.objective.phi @ kernels.starting_weights(s, problem)) == 1).any()
+    rounds = (expit(problem.objective.phi @ kernels.build_start(s).weights(problem)) == 1).any()
     assert ("p rounds to 1" in text) == rounds

@@ -5,7 +5,7 @@ import pytest
 
 from playground.cli import main
 from playground.data.tables import read_table
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes.pages import page_scene
 from tests.support import settings, shared, strict_json

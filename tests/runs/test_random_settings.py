@@ -36,7 +36,9 @@ FORMULAS = (
     *("sin(1/x) + cos(y)", "-exp(-x^2 - y^2)", "sqrt(-1 - x^2)", "10^20 x^2 + y^2", "10^12 + x^2 + y^2"),
 )
 VIEWS = ("-1,1,-1,1", "-1e6,1e6,-1e6,1e6", "0,0.001,0,0.001", "1000,1001,-5,5", "-1e-9,1e-9,-1e15,1e15")
-TEXTS = {"formula": FORMULAS, "view": VIEWS}
+RULES = ["w = w - eta*sign(g)", "v = beta*v + g; w -= eta*v/max(1, norm(v))", "w = w - eta*sqrt(g)", "w = w - eta*g/k"]
+RATES = ["eta", "eta*min(1, k/20)", "eta*0.5^floor(k/10)", "0", "1/k"]
+TEXTS = {"formula": FORMULAS, "view": VIEWS, "rule": RULES, "rate": RATES, "eta_after": ["0:1", "2:1e9;5:0.01"]}
 
 
 def coordinates(rng, count):
@@ -126,7 +128,8 @@ def result_texts(page, s):
         return []
     if page == "lessons":
         return [explanation(s)]
-    result = api.fit_result(s, None) if page == "fit" else api.surface_result(s)
+    given = {key: getattr(s, key) for key in TABLE}
+    result = api.fit_result(given, None) if page == "fit" else api.surface_result(given)
     return [json.dumps(result.to_dict(), allow_nan=False)]
 
 

@@ -14,14 +14,13 @@ from playground.runs.compare import lambda_sweep
 from playground.runs.scores import drawn_rows, measure
 from playground.runs.slices import slice_for
 from playground.runs.sources import load_dataset
-from playground.runs.surface import terrain_of
 from playground.scenes.fit import fit_scene
 from playground.scenes.model import Field, Panel, Pick, Trail
 from playground.scenes.pages import page_scene
 from playground.scenes.palette import PALETTE
 from playground.scenes.wire import encode
 from playground.settings.examples import EXAMPLES, START
-from tests.support import SCREENS, drawn, fitted, header_of, problem_for, settings, texts_in, walk
+from tests.support import SCREENS, descended, drawn, fitted, header_of, problem_for, settings, texts_in, walk
 
 MOONS = "data=moons&model=kernel&scale=on"
 ONE_FEATURE = drawn([[1, 0], [2, 0], [3, 1], [4, 0], [5, 1], [6, 3]])
@@ -79,13 +78,13 @@ def test_the_gap_is_the_largest_error_of_a_height_under_the_path(query, large):
     under = run.problem.objective.value(plane.origin + plane.coordinates(run.path.weights) @ plane.axes)
     gap = np.abs(losses - under).max() / (losses[0] - run.problem.optimum.loss)
     assert plane.gap(run.problem, run.path) == pytest.approx(gap)
-    assert ("strays" in fit_scene(run).stage[0].caption) == (gap > 0.25) == large
+    assert ("strays" in fit_scene(settings(), run).stage[0].caption) == (gap > 0.25) == large
 
 
 @pytest.mark.parametrize("query", ["bias=none", "bias=none&data=stretched&scale=on", ONE_FEATURE])
 def test_on_an_exact_contour_steps_cross_the_levels_at_right_angles(query):
     run = fitted(f"{query}&start=random&eta=0.1")
-    plane, panel = slice_for(run.problem, [run.path]), fit_scene(run).stage[0]
+    plane, panel = slice_for(run.problem, [run.path]), fit_scene(settings(), run).stage[0]
     here, there = only(Trail, panel).points.values[:2]
     on_screen = np.array([1, panel.figure["layout"]["yaxis"]["scaleratio"]])
     nudges = 1e-6 * np.eye(2) / on_screen
@@ -131,7 +130,7 @@ def as_sent(track):
 )
 def test_drawn_probabilities_are_within_0_004_at_every_step(query):
     run = fitted(query)
-    panel = fit_scene(run).stage[1]
+    panel = fit_scene(settings(), run).stage[1]
     field = only(Field, panel.layers)
     scores = as_sent(field.scores.coefficients) @ as_sent(field.scores.basis)
     side = round(scores.shape[1] ** 0.5)
@@ -154,16 +153,16 @@ def test_mistakes_accuracies_and_test_losses_are_those_of_each_step(query):
     assert (np.unpackbits(scores.mistakes, axis=1)[:, : len(rows)] == wrong[:, rows]).all()
     np.testing.assert_allclose(scores.train_accuracy, 1 - wrong[:, ~split.held_out].mean(axis=1))
     np.testing.assert_allclose(scores.test_accuracy, 1 - wrong[:, split.held_out].mean(axis=1))
-    scale = (~split.held_out).sum() if run.settings.loss == "sum" else 1
+    scale = (~split.held_out).sum() if "loss=sum" in query else 1
     test_losses = np.logaddexp(0, -f * split.dataset.y)[:, split.held_out]
     np.testing.assert_allclose(scores.test_loss, scale * test_losses.mean(axis=1))
-    assert ("A sample of 2,000" in fit_scene(run).stage[1].caption) == (len(split.held_out) > 2000)
+    assert ("A sample of 2,000" in fit_scene(settings(), run).stage[1].caption) == (len(split.held_out) > 2000)
 
 
 @pytest.mark.parametrize(("name", "ends"), [("bowl", {0}), ("himmelblau", {0, 1, 2, 3}), ("saddle", {ESCAPED})])
 def test_starting_everywhere_colours_each_basin(name, ends):
-    s = settings(f"surface={name}", "surfaces")
-    basins = start_everywhere(s, terrain_of(s, name))
+    run = descended(f"surface={name}")
+    basins = start_everywhere(run.problem, run.optimiser)
     assert set(basins.ends.ravel()) == ends
     assert len(basins.swarm) == 400
 
@@ -236,19 +235,22 @@ def test_the_sweep_runs_through_the_optima_from_underfit_to_overfit():
 @pytest.mark.parametrize(
     ("page", "query", "shown", "absent"),
     [
-        ("fit", "eta=0.25&lam=0.5", ["F=1160∑", "+0.5(b2+w12+w22)", "w←w−ηk∇F(w)", "ηk=0.25"], []),
+        ("fit", "eta=0.25&lam=0.5", ["F=1160∑", "+0.5(b2+w12+w22)", "w←w−ηkg", "g=∇F(w)", "ηk=0.25"], []),
         ("fit", "loss=sum&bias=free&test=0", ["F=∑i=1200", "+0.01(w12+w22)", "f(x)=b+"], ["b2"]),
         ("fit", "lam=0&bias=none&scale=on", ["f(x)=w1z1+w2z2", "w=(w1,w2)"], ["w12"]),
-        ("fit", "model=kernel&gamma=2", ["α←α−ηk(r/160+0.02α)", "b←b−ηk(∑iri/160+0.02b)", "exp(−2‖"], []),
+        ("fit", "model=kernel&gamma=2", ["α←α−ηk(r/160+0.02α)", "b←b−ηk(∑iri/160+0.02b)", "e−2‖x−x′‖2"], []),
         ("fit", "model=kernel&bias=free&loss=sum", ["α←α−ηk(r+0.02α)", "b←b−ηk(∑iri)"], ["b2"]),
         ("fit", "model=kernel&form=columns&kernel=poly&degree=4", ["(b2+‖v‖2)", "(1+1x·x′)4", "w=(b,v)"], ["α"]),
-        ("fit", "model=kernel&kernel=laplace&method=adam", ["ΦΦ⊤=K", "0.999", "‖1)"], ["α←"]),
-        ("fit", "method=momentum&beta=0.8&schedule=sqrt", ["v←0.8v+∇F(w)", "ηk=0.5/k"], []),
-        ("fit", "method=nesterov&schedule=inverse&batch=8", ["(g+0.9v)", "∇FB(w)", "8rows"], []),
-        ("fit", "method=newton&schedule=cosine&batch=999", ["H(w)−1∇F(w)", "(k−1)/300"], ["FB"]),
-        ("fit", "schedule=exponential&decay=1e-5&eta=1e-9", ["1×10−9·(1×10−5)k−1"], []),
+        ("fit", "model=kernel&kernel=laplace&method=adam", ["ΦΦ⊤=K", "0.999", "e−1‖x−x′‖1"], ["α←"]),
+        ("fit", "method=momentum&beta=0.8&schedule=sqrt", ["v←0.8v+g", "g=∇F(w)", "ηk=0.5k"], []),
+        ("fit", "method=nesterov&schedule=inverse&batch=8", ["(g+0.9v)", "next8rows"], []),
+        ("fit", "method=newton&schedule=cosine&batch=999", ["H−1(g)", "H=∇2F(w)", "(k−1)300"], ["rows"]),
+        ("fit", "schedule=exponential&decay=1e-5&eta=1e-9", ["1×10−9(1×10−5)k−1"], []),
+        ("fit", "rule=G=G%2Bg^2;w-=eta*g/norm(G)&rate=eta*min(1,k/T)", ["G←G+g2", "‖G‖", "min(1,k300)"], []),
+        ("fit", "method=rmsprop&eta_after=20:0.1", ["s←0.99s", "η=0.5,0.1afterstep20"], []),
+        ("surfaces", "jitter=0.3&schedule=exact", ["+0.3z", "minimises"], []),
         ("fit", "schedule=silver", ["ν(k)−1"], []),
-        ("surfaces", "schedule=backtracking", ["F(x,y)=x2+y2", "F(x,y)=x2−y2", "halved"], []),
+        ("surfaces", "schedule=backtracking", ["F(x,y)=x2+y2", "F(x,y)=x2−y2", "times0.5until", "d=g"], []),
         ("surfaces", "surface=logistic&versus=ripples", ["ln", "cos"], []),
         ("compare", "compare=sweep", ["+λ(b2+w12+w22)"], ["←"]),
     ],
@@ -277,3 +279,21 @@ def test_drawn_points_stay_editable_while_a_class_is_missing():
     scene = scene_for(drawn([[0, 1, 0], [2, 3, 0]]))
     assert "Waiting for a point of class “+1”" in scene.lines[0].text
     assert scene.stage[1].tools[0].rows == [[0, 1, 0], [2, 3, 0]]
+
+
+@pytest.mark.parametrize("query", ["lam=0&runs=bias:free;bias:penalised", "model=kernel&runs=degree:2;degree:5"])
+def test_one_objective_is_one_contour(query):
+    assert [panel.id for panel in scene_for(query, "compare").stage] == ["contour0", "regions"]
+
+
+def test_a_runs_name_says_which_setting_each_value_belongs_to():
+    lines = scene_for("runs=bias:none;loss:sum,method:adam,schedule:sqrt&steps=3", "compare").lines
+    assert [line.label for line in lines] == [
+        "A: η = 0.5, Gradient descent, bias = none, loss = mean",
+        "B: η = 0.5/√k, Adam, bias = penalised, loss = sum",
+    ]
+
+
+def test_overfitting_has_a_status_of_its_own():
+    lines = scene_for("compare=sweep&data=moons&n=60&flip=0.2&model=kernel&gamma=10", "compare").lines
+    assert lines[-1].status == "overfit"

@@ -14,12 +14,11 @@ from playground.data.tables import MAX_BYTES, read_table
 from playground.export.experiment import read_experiment
 from playground.export.exporter import Exporter
 from playground.lessons import lesson_scene, settled
-from playground.runs.fit import run_fit
+from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import load_dataset
-from playground.runs.surface import run_surface
 from playground.settings.edits import edited
 from playground.settings.links import LONGEST_LINK, encode_query, link, query_of, read_query, write_query
-from playground.settings.table import TABLE, VIEWING_KEYS, on_surface
+from playground.settings.table import TABLE, VIEWING_KEYS, on_surface, value_of
 from tests.runs.test_random_settings import random_case
 from tests.support import drawn, settings
 
@@ -56,7 +55,9 @@ def test_random_settings_come_back_from_their_links():
         s = settings(f"{query}&step={number}&speed=7&classroom=on&show=eta,lam", page)
         back = opened(link(BASE, s))
         assert write_query(back) == write_query(s)
-        assert [key for key, entry in TABLE.items() if entry.applies(s) and getattr(back, key) != getattr(s, key)] == []
+        assert [
+            key for key, entry in TABLE.items() if entry.applies(s) and value_of(back, key) != value_of(s, key)
+        ] == []
 
 
 @pytest.mark.parametrize(

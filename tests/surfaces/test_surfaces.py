@@ -10,7 +10,8 @@ from scipy.optimize import approx_fprime, minimize, rosen
 from playground.errors import InputError
 from playground.surfaces.convexity import chord, find_violation
 from playground.surfaces.named import SURFACES, TITLES, build_surface
-from playground.surfaces.stationary import MOST_POINTS, is_minimum, stationary_points
+from playground.surfaces.stationary import MOST_POINTS, kind_of_flat, stationary_points
+from tests.support import functions_of
 
 NAMED = [name for name in SURFACES if name != "custom"]
 POINTS = np.random.RandomState(0).uniform(-2, 2, (6, 2))
@@ -18,6 +19,10 @@ POINTS = np.random.RandomState(0).uniform(-2, 2, (6, 2))
 
 def build(text, view=None):
     return build_surface(text if text in NAMED else "custom", 20, text, view)
+
+
+def is_minimum(surface, point):
+    return kind_of_flat(surface, point) == "minimum"
 
 
 def descend(surface, steps):
@@ -47,8 +52,8 @@ def test_standard_surfaces(name, function):
 
 @pytest.mark.parametrize("name", NAMED)
 def test_objective_source_and_finite_differences_agree(name):
-    surface, script = build(name), {"np": np}
-    exec(surface.source, script)
+    surface = build(name)
+    script = functions_of(surface)
     values, gradients = surface.objective.value_and_gradient(POINTS)
     hessians = surface.objective.hessian(POINTS)
     for point, value, gradient, hessian in zip(POINTS, values, gradients, hessians, strict=True):

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -9,6 +10,11 @@ from playground import work
 from playground.cache import Cache
 from playground.ui import queueing
 from playground.ui.queueing import QueuedRequest, served
+
+
+@contextmanager
+def working(*job):
+    yield work.Job(*job).begin()
 
 
 def in_thread(function):
@@ -22,11 +28,11 @@ def test_heavy_runs_go_one_at_a_time_and_light_ones_pass(seconds, cells):
     queued, order = threading.Event(), []
 
     def visitor(name, *cost):
-        with served(QueuedRequest(lambda share, task: queued.set())), work.job("Work", *cost):
+        with served(QueuedRequest(lambda share, task: queued.set())), working("Work", *cost):
             order.append(name)
 
     with served(QueuedRequest()):
-        with work.job("Work", seconds, cells):
+        with working("Work", seconds, cells):
             pass
         heavy = in_thread(lambda: visitor("heavy", seconds, cells))
         assert queued.wait(30)
@@ -41,14 +47,14 @@ def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
 
     def make():
         making.set()
-        with work.job("Making", 3):
+        with working("Making", 3):
             return "made"
 
     def maker():
         with served(QueuedRequest()):
             cache.get("key", make)
 
-    with served(QueuedRequest()), work.job("Holding the lane", 3):
+    with served(QueuedRequest()), working("Holding the lane", 3):
         in_thread(maker)
         assert making.wait(30)
         assert cache.get("key", lambda: "made again") == "made"
@@ -56,7 +62,7 @@ def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
 
 
 def test_an_abandoned_run_frees_the_lane():
-    with pytest.raises(KeyboardInterrupt), served(QueuedRequest()), work.job("Work", 3):
+    with pytest.raises(KeyboardInterrupt), served(QueuedRequest()), working("Work", 3):
         raise KeyboardInterrupt
     assert queueing._heavy_lane.members == []
 
@@ -87,7 +93,7 @@ def test_pages_are_built_in_order_of_arrival_and_a_newcomer_cannot_pass():
 
 
 def heavy_run(name, order, report=lambda share, task: None):
-    with served(QueuedRequest(report)), work.job("Work", 3):
+    with served(QueuedRequest(report)), working("Work", 3):
         order.append(name)
 
 
@@ -99,7 +105,7 @@ def test_a_heavy_run_keeps_its_place_while_it_reports_that_it_is_waiting(monkeyp
         reporting.set()
         reported.wait(30)
 
-    with served(QueuedRequest()), work.job("Work", 3):
+    with served(QueuedRequest()), working("Work", 3):
         early = in_thread(lambda: heavy_run("early", order, slow_report))
         assert reporting.wait(30)
         late = in_thread(lambda: heavy_run("late", order, lambda share, task: later_reports.append(task)))
@@ -118,7 +124,7 @@ def test_a_run_that_goes_stale_while_waiting_gives_up_its_place():
         raise KeyboardInterrupt
 
     order = []
-    with served(QueuedRequest()), work.job("Work", 3), pytest.raises(KeyboardInterrupt):
+    with served(QueuedRequest()), working("Work", 3), pytest.raises(KeyboardInterrupt):
         heavy_run("stale", order, stop)
     in_thread(lambda: heavy_run("next", order)).join(30)
     assert order == ["next"]
@@ -142,7 +148,7 @@ def test_a_page_goes_ahead_when_the_one_in_front_is_stuck(monkeypatch):
 def test_a_page_leaves_the_queue_once_its_run_proves_heavy():
     with served(QueuedRequest()) as heavy:
         heavy.queue_up()
-        with work.job("Work", 3):
+        with working("Work", 3):
             assert gets_to_the_front()
 
 

@@ -1,34 +1,30 @@
-"""The one objective: F(w) = c·Σ ln(1 + exp(−yᵢ wᵀφᵢ)) + λ‖w‖²."""
+"""The one objective: F(w) = c·Σ cost(yᵢ, wᵀφᵢ) + λ‖w‖²."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
-from scipy.special import expit
 
 from playground import work
 from playground.arrays import Array, Indices
+from playground.models.costs import LOGISTIC, Cost
 
-# Margins are formed this many at a time, so memory does not grow with points × rows.
+# Costs are formed this many at a time, so memory does not grow with points × rows.
 BLOCK = 1 << 14
 DENSE_EIGENVALUES_UP_TO = 64
 
 
-def log_loss(margins: Array) -> Array:
-    """ln(1 + e^−m), in a form that neither overflows nor loses a small loss."""
-    return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
-
-
 @dataclass(frozen=True, eq=False)
-class LogisticObjective:
+class DataObjective:
     """`phi` is (rows, p), `y` holds ±1, `c` is 1 or 1/rows, and `lam` holds each weight's λ."""
 
     phi: Array
     y: Array
     c: float
     lam: Array
+    cost: Cost = LOGISTIC
 
     def margins(self, w: Array) -> Array:
         return (w @ self.phi.T) * self.y
@@ -38,28 +34,31 @@ class LogisticObjective:
 
     def value(self, w: Array) -> Array:
         blocks = work.blocks(len(w), BLOCK // len(self.y))
-        data_term = np.concatenate([log_loss(self.margins(w[block])).sum(axis=1) for block in blocks])
+        data_term = np.concatenate([self.cost(self.y, w[block] @ self.phi.T).sum(axis=1) for block in blocks])
         return self.c * data_term + self.penalty(w)
 
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
-        margins = self.margins(w)
-        # One exponential serves both the loss and σ(−m).
-        small = np.exp(-np.abs(margins))
-        losses = np.log1p(small) - np.minimum(margins, 0.0)
-        pull = np.where(margins > 0, small, 1.0) / (1.0 + small) * self.y
-        return self.c * losses.sum(axis=1) + self.penalty(w), 2 * self.lam * w - self.c * (pull @ self.phi)
+        scores = w @ self.phi.T
+        if scores.size <= BLOCK or len(w) == 1:
+            costs, slopes = self.cost.with_slope(self.y, scores)
+            totals = costs.sum(axis=1)
+        else:
+            slopes, totals = scores, np.empty(len(w))
+            for block in np.array_split(np.arange(len(w)), min(scores.size // BLOCK + 1, len(w))):
+                costs, slopes[block] = self.cost.with_slope(self.y, scores[block])
+                totals[block] = costs.sum(axis=1)
+        return self.c * totals + self.penalty(w), 2 * self.lam * w + self.c * (slopes @ self.phi)
 
     def row_curvatures(self, w: Array) -> Array:
-        margins = self.margins(w)
-        return self.c * expit(margins) * expit(-margins)
+        return self.c * self.cost(self.y, w @ self.phi.T, order=2)
 
     def hessian(self, w: Array) -> Array:
         return np.stack([self._curvature_matrix(rows) for rows in self.row_curvatures(w)])
 
     def batch_gradient(self, w: Array, rows: Indices) -> Array:
-        """The gradient on some rows, scaled to be an unbiased estimate of the whole."""
-        scale = self.c * len(self.y) / len(rows)
-        return LogisticObjective(self.phi[rows], self.y[rows], scale, self.lam).value_and_gradient(w)[1]
+        phi = self.phi[rows]
+        slopes = self.cost(self.y[rows], w @ phi.T, order=1)
+        return 2 * self.lam * w + self.c * len(self.y) / len(rows) * (slopes @ phi)
 
     def curvature_times(self, row_curvatures: Array, direction: Array) -> Array:
         return (row_curvatures * (self.phi @ direction)) @ self.phi + 2 * self.lam * direction
@@ -70,9 +69,9 @@ class LogisticObjective:
 
     @cached_property
     def smoothness(self) -> float:
-        """L = c·λmax(ΦᵀΦ)/4 + 2λ."""
-        data_term = LogisticObjective(self.phi, self.y, self.c, np.zeros_like(self.lam))
-        return data_term._top_eigenvalue(np.full(len(self.y), self.c / 4)) + 2 * float(self.lam.max())
+        """L = c·λmax(ΦᵀΦ)·(the cost's most curvature) + 2λ."""
+        steepest = np.full(len(self.y), self.c * self.cost.most_curvature)
+        return replace(self, lam=0 * self.lam)._top_eigenvalue(steepest) + 2 * float(self.lam.max())
 
     @cached_property
     def gradient_bound(self) -> float:

@@ -1,6 +1,7 @@
 """A typed formula as a surface."""
 
 import math
+import re
 
 import numpy as np
 
@@ -8,29 +9,33 @@ from playground.arrays import Array, Mask, View
 from playground.errors import InputError, quoted
 from playground.formulas.algebra import simplify
 from playground.formulas.calculus import derivative
-from playground.formulas.expression import Node, X, Y, walk
+from playground.formulas.expression import Node, variable, walk
 from playground.formulas.latex import to_latex
 from playground.formulas.parser import parse
-from playground.formulas.program import FormulaObjective, Program
-from playground.formulas.source import to_source
+from playground.formulas.program import Program
+from playground.formulas.tokens import Vocabulary
+from playground.surfaces.objective import FormulaObjective, evaluate
 from playground.surfaces.surface import Surface, extent, lattice, place
 
 DEFAULT_VIEW: View = (-3.0, 3.0, -3.0, 3.0)
 MOST_OPERATIONS = 2000
+LONGEST_FORMULA = 300
 LONGEST_LATEX = 2000
-SECONDS_PER_CALL = 6e-6
-SECONDS_PER_OPERATION = 6e-7
+HINT = "Use x, y, pi, e and functions such as sin, cos, tan, tanh, exp, ln, sqrt and abs."
+PLANE = Vocabulary("the formula", ("x", "y"), HINT, joined=True)
+HEADING = re.compile(r"\s*(f\s*\(\s*x\s*,\s*y\s*\)|f|z)\s*=", re.IGNORECASE)
+X, Y = map(variable, PLANE.variables)
 # Squares of anything larger overflow.
 LARGEST_USABLE = 1e150
 
 
 def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
-    tree = parse(formula)
+    tree = _parsed(formula)
     simple = simplify(tree)
     gradient = dx, dy = derivative(simple, X), derivative(simple, Y)
     mixed = derivative(dx, Y)
     hessian = derivative(dx, X), mixed, mixed, derivative(dy, Y)
-    objective = FormulaObjective(Program([tree]), Program([tree, *gradient]), Program([tree, *hessian]))
+    objective = FormulaObjective(*(Program(PLANE.variables, [tree, *more]) for more in ((), gradient, hessian)))
     if len(objective.second.steps) > MOST_OPERATIONS:
         raise InputError("The formula's derivatives are too long to compute quickly. Try a simpler one.")
 
@@ -38,7 +43,6 @@ def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
     start = _start(objective, points, view)
     curvatures = np.linalg.eigvalsh(objective.hessian(points)).astype(float)
     return Surface(
-        name="custom",
         title=f"Your formula: {quoted(formula)[1:-1]}",
         objective=objective,
         view=view,
@@ -47,9 +51,17 @@ def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
         convex=_convexity(tree, hessian, curvatures),
         latex=to_latex(tree),
         gradient_latex=(_typeset(dx), _typeset(dy)),
-        source=to_source(tree, gradient, hessian),
-        cost=SECONDS_PER_CALL + SECONDS_PER_OPERATION * len(objective.first.steps),
+        trees=((tree,), gradient, hessian),
     )
+
+
+def _parsed(formula: str) -> Node:
+    if len(formula) > LONGEST_FORMULA:
+        raise InputError(f"The formula is too long: the limit is {LONGEST_FORMULA} characters.")
+    start = heading.end() if (heading := HEADING.match(formula)) else 0
+    if not formula[start:].strip():
+        raise InputError("Type a formula in x and y, such as x^2 - y^2.")
+    return parse(formula, PLANE, start)
 
 
 def _typeset(tree: Node) -> str:
@@ -58,7 +70,10 @@ def _typeset(tree: Node) -> str:
 
 
 def _is_usable(objective: FormulaObjective, points: Array) -> Mask:
-    return np.abs(np.vstack([objective.first(points), objective.second(points)])).max(axis=0) < LARGEST_USABLE
+    return (
+        np.abs(np.vstack([evaluate(each, points) for each in (objective.first, objective.second)])).max(axis=0)
+        < LARGEST_USABLE
+    )
 
 
 def _usable_points(objective: FormulaObjective, view: View) -> Array:

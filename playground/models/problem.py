@@ -1,0 +1,167 @@
+"""Training a classifier as a problem: everything about a fit that does not depend on how it descends."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground import estimates, work
+from playground.arrays import Array
+from playground.cache import PROBLEMS, cached
+from playground.data.dataset import Dataset
+from playground.data.split import Split, split
+from playground.engine.problem import Facts
+from playground.engine.trace import LARGEST
+from playground.errors import InputError
+from playground.models.features import Features, kernel_features, linear_features
+from playground.models.kernels import Kernel
+from playground.models.objective import DataObjective
+from playground.models.optimum import Optimum, find_optimum
+from playground.models.separation import separation
+from playground.wording import number
+
+# Features whose mean squares and variances, with the bias's 1, differ by more than this make a narrow valley.
+UNEVEN = 50
+
+
+@dataclass(frozen=True)
+class FeatureChoices:
+    test: float
+    seed: int
+    scale: bool
+    bias: bool
+    kernel: Kernel | None
+    form: str
+
+
+@dataclass(frozen=True)
+class LossChoices:
+    mean: bool
+    lam: float
+    free_bias: bool
+
+
+@dataclass(frozen=True, eq=False)
+class FitProblem:
+    """`no_minimum` says why there is no `optimum`, as a verdict's cause."""
+
+    choices: FeatureChoices
+    loss: LossChoices
+    split: Split
+    features: Features
+    objective: DataObjective
+    smoothness: float
+    optimum: Optimum | None
+    no_minimum: str
+    convex = True
+
+    @property
+    def features_digest(self) -> tuple[object, ...]:
+        """Equal for problems with the same data and features."""
+        return self.split.dataset.digest, self.choices
+
+    @property
+    def digest(self) -> tuple[object, ...]:
+        """Equal for two problems exactly when they have the same objective."""
+        return *self.features_digest, self.loss
+
+    @property
+    def is_linear(self) -> bool:
+        return self.features.kernel is None
+
+    @property
+    def lowest(self) -> float | None:
+        return self.optimum.loss if self.optimum else None
+
+    @property
+    def guaranteed_eta(self) -> float:
+        """2/L."""
+        return 2 / (self.smoothness or 1)
+
+    @property
+    def stable_eta(self) -> float | None:
+        """2/h, where there is an optimum."""
+        return 2 / self.optimum.sharpness if self.optimum and self.optimum.sharpness else None
+
+    @property
+    def ceiling(self) -> float:
+        """With ηλ below 1 the loss stays within about (gradient bound)²/λ, so only a real explosion passes this."""
+        return 1e6 * max(1, self.objective.gradient_bound**2 / self.loss.lam) if self.loss.lam else LARGEST
+
+    @property
+    def stops_when_flat(self) -> bool:
+        return self.optimum is not None
+
+    @cached_property
+    def uneven_features(self) -> bool:
+        if self.choices.scale or not self.is_linear:
+            return False
+        phi = self.features.phi
+        variances = phi.var(axis=0)
+        least = variances[variances > 0].min(initial=1.0 if self.features.bias else np.inf)
+        return bool((variances + phi.mean(axis=0) ** 2).max() > UNEVEN * least)
+
+    def facts(self, end: Array) -> Facts:
+        guaranteed = self.guaranteed_eta if self.smoothness else None
+        return Facts(self.lowest, guaranteed, self.stable_eta, self.no_minimum, self.loss.lam, self.uneven_features)
+
+    def overshoot(self, eta: float) -> float:
+        return eta * self.smoothness
+
+    def descent_job(self, effort: estimates.Effort, runs: int) -> work.Job:
+        return estimates.descent_on_data(effort, runs, len(self.split.held_out), self.features.size)
+
+    @property
+    def optimum_job(self) -> work.Job:
+        return estimates.optimum(*self.features.phi.shape)
+
+    @property
+    def to_own_units(self) -> Array:
+        """For a linear model, the matrix M for which `w @ M` is in the data's own units, bias first.
+
+        Centring gives even a model with no bias a constant term in those units.
+        """
+        slopes = np.diag(1 / self.split.spread)
+        with_bias = np.column_stack([-self.split.centre / self.split.spread, slopes])
+        if self.features.bias:
+            return np.vstack([np.eye(1, len(slopes) + 1), with_bias])
+        return with_bias if self.split.centre.any() else slopes
+
+    @property
+    def from_own_units(self) -> Array:
+        """The inverse, for the model's own weights."""
+        return np.linalg.inv(self.to_own_units[:, -self.features.size :]).astype(float)
+
+    def typed_weights(self, typed: Array) -> Array:
+        """From weights in the data's own units, with or without the constant term that centring adds."""
+        weights = typed[-self.features.size :] @ self.from_own_units
+        terms = weights * self.to_own_units[:, 0]
+        if len(typed) > len(weights) and abs(terms.sum() - typed[0]) > 1e-3 * np.abs(terms).sum():
+            raise InputError(
+                f"With bias=none the constant term follows from the other weights: it is {number(terms.sum(), 6)}, "
+                f"not {number(typed[0], 6)}. Leave start's first number out."
+            )
+        return weights
+
+
+@cached(PROBLEMS)
+def _features(dataset: Dataset, choices: FeatureChoices) -> tuple[Split, Features]:
+    parts = split(dataset, choices.test, choices.seed, choices.scale)
+    x, _ = parts.rows(test=False)
+    if choices.kernel is None:
+        return parts, linear_features(x, choices.bias)
+    return parts, kernel_features(x, choices.bias, choices.kernel, choices.form)
+
+
+@cached(PROBLEMS)
+def fit_problem(dataset: Dataset, choices: FeatureChoices, loss: LossChoices) -> FitProblem:
+    parts, features = _features(dataset, choices)
+    x, y = parts.rows(test=False)
+    penalties = np.full(features.size, loss.lam)
+    if loss.free_bias:
+        penalties[0] = 0
+    objective = DataObjective(features.phi, y, 1 / len(y) if loss.mean else 1.0, penalties)
+    estimates.optimum(*features.phi.shape).begin()
+    no_minimum = "" if penalties.any() else separation(features, x, y)
+    optimum = None if no_minimum else find_optimum(objective)
+    return FitProblem(choices, loss, parts, features, objective, objective.smoothness, optimum, no_minimum)

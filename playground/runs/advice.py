@@ -1,0 +1,120 @@
+"""Advice is a change of settings that has been run and seen to help."""
+
+from contextlib import suppress
+from dataclasses import replace
+from math import ceil
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from playground.arrays import Array
+from playground.engine.descent import job_of, resume
+from playground.engine.optimiser import Optimiser
+from playground.engine.trace import Stop, Trace
+from playground.engine.verdicts import SAME_HEIGHT, judge
+from playground.errors import InputError
+from playground.models.problem import FitProblem
+from playground.runs.remedies import Changes, remedies
+from playground.runs.single import FitRun, Run
+from playground.runs.translation import build_optimiser, build_problem, build_start
+from playground.settings.table import Settings
+from playground.surfaces.problem import SurfaceProblem
+
+AnyRun = TypeVar("AnyRun", bound=Run)
+# Estimated seconds for one trial, and for all of a run's.
+ONE_TRIAL, ALL_TRIALS = 0.35, 1.5
+FIRST_STAGE = 16
+# A trial that leaves this share of the way down ends the search; one that leaves more than the second is no help.
+CURED, HELPED = 0.1, 0.5
+ETA_LADDER = np.array([0.03, 0.1, 0.3, 0.6, 1, 1.5, 4, 15])
+
+
+class Trial(NamedTuple):
+    """`left` is the share of the way down that remains: 0 for a run that converged."""
+
+    left: float
+    changes: Changes
+    seconds: float
+
+
+def advised(s: Settings, run: AnyRun) -> AnyRun:
+    """The run, with advice in its verdict if it needs some and a remedy works."""
+    if run.verdict.did_well:
+        return run
+    best, spent = Trial(HELPED, {}, 0), 0.0
+    for changes in remedies(s, run):
+        # A remedy that is over the work budget, or does not suit a typed rule, is no remedy.
+        with suppress(InputError):
+            trial = _try(s, run, changes)
+            best, spent = trial if trial.left < best.left else best, spent + trial.seconds
+        if best.left <= CURED or spent > ALL_TRIALS:
+            break
+    return replace(run, verdict=replace(run.verdict, advice=best.changes or None))
+
+
+def _try(s: Settings, run: Run, changes: Changes) -> Trial:
+    changed = replace(s, **{key: value for key, value in changes.items() if key != "eta"})
+    problem = build_problem(changed, run.problem.split.dataset) if isinstance(run, FitRun) else run.problem
+    optimiser, start = build_optimiser(changed, problem), build_start(changed).weights(problem)
+    tuned = "eta" in changes and "eta" in optimiser.schedule.reads
+    etas = _ladder(problem, optimiser, start) if tuned else np.array([s.eta])
+    whole = job_of(problem, optimiser, eta=etas.max())
+    whole.with_others("", *([problem.optimum_job] if isinstance(problem, FitProblem) else [])).check()
+    a_step = job_of(problem, replace(optimiser, steps=1), len(etas), etas.max()).seconds
+    traces = _run_in_stages(problem, optimiser, start, etas, min(optimiser.steps, ceil(ONE_TRIAL / a_step)))
+    seconds = a_step * max(trace.steps for trace in traces)
+    # Those that reached the tolerance soonest come first, and then the lowest.
+    order = sorted(range(len(etas)), key=lambda at: _rank(traces[at]))
+    left, at = min(((_left(run, problem, optimiser, traces[at]), at) for at in order[:2]), key=lambda each: each[0])
+    eta = {"eta": float(etas[at])} if (tuned and etas[at] != s.eta) or "method" in changes else {}
+    return Trial(left, {key: value for key, value in changes.items() if key != "eta"} | eta, seconds)
+
+
+def _rank(trace: Trace) -> tuple[float, float]:
+    return trace.steps if trace.stop == Stop.SMALL_GRADIENT else np.inf, trace.losses[-1]
+
+
+def _ladder(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Array) -> Array:
+    """Round step sizes on both sides of the one that suits the method and the curvature."""
+    method, facts = optimiser.method, problem.facts(start)
+    limit = facts.stable_eta or facts.guaranteed_eta
+    if method.stability and limit:
+        etas = np.append(limit / 2 * ETA_LADDER, (facts.guaranteed_eta or limit / 100) / 2)
+    elif method.own_eta or method.ignores_scale:
+        etas = (method.own_eta or 0.2) * np.append(ETA_LADDER, 0.005)
+    else:
+        etas = np.append(np.geomspace(1e-4, 10, 11), optimiser.eta * np.array([0.01, 0.1, 10]))
+    return np.unique([float(f"{eta:.1g}") for eta in etas.clip(1e-9, 1e9)])
+
+
+def _run_in_stages(
+    problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Array, etas: Array, steps: int
+) -> list[Trace]:
+    """Ever longer, until one of the runs comes to rest."""
+    job_of(problem, replace(optimiser, steps=steps), len(etas), etas.max()).begin()
+    traces, until = [Trace.of_iterates(problem.objective, start[None])] * len(etas), 0
+    while until < steps and all(trace.stop != Stop.SMALL_GRADIENT for trace in traces):
+        if not (going := [at for at, trace in enumerate(traces) if trace.stop == Stop.OUT_OF_STEPS]):
+            break
+        until = min(max(2 * until, FIRST_STAGE), steps)
+        for at, trace in zip(
+            going, resume(problem, optimiser, [traces[at] for at in going], etas[going], until), strict=True
+        ):
+            traces[at] = trace
+    return traces
+
+
+def _left(run: Run, problem: FitProblem | SurfaceProblem, optimiser: Optimiser, trial: Trace) -> float:
+    verdict = judge(trial, optimiser, problem.facts(trial.weights[-1]))
+    if verdict.status == "converged":
+        return 0
+    # A trial that was cut short says how the whole run would end only if it never rose.
+    unsure = trial.stop == Stop.OUT_OF_STEPS and trial.steps < optimiser.steps and (np.diff(trial.losses) > 0).any()
+    worse = verdict.status == "diverged" or (verdict.status == "oscillating" and not optimiser.noise)
+    if unsure or worse or run.verdict.status == "no_minimum":
+        return np.inf
+    first, before, after = run.path.losses[0], run.path.losses[[0, -1]].min(), trial.losses[-1]
+    lowest = run.problem.lowest
+    if lowest is None or lowest >= before:
+        lowest = before - max(0.1 * (first - before), 10 * SAME_HEIGHT * max(1, abs(before)))
+    return max((after - lowest) / (before - lowest), 1e-9)

@@ -1,0 +1,69 @@
+"""One run: a problem is solved by an optimiser from a start, and the trace is judged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.data.dataset import Dataset
+from playground.engine.descent import job_of, solve
+from playground.engine.optimiser import Optimiser
+from playground.engine.trace import LARGEST, Trace
+from playground.engine.verdicts import Verdict, judge
+from playground.errors import InputError
+from playground.models.problem import FitProblem
+from playground.runs.translation import Start, build_optimiser, build_problem, build_start, build_surface_problem
+from playground.settings.table import Settings
+from playground.surfaces.problem import SurfaceProblem
+from playground.wording import number
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    problem: FitProblem | SurfaceProblem
+    optimiser: Optimiser
+    start: Start
+    path: Trace
+    verdict: Verdict
+
+
+class SurfaceRun(Run):
+    problem: SurfaceProblem
+
+
+class FitRun(Run):
+    problem: FitProblem
+
+    @property
+    def notes(self) -> list[str]:
+        problem = self.problem
+        notes = [*problem.split.dataset.notes, *problem.split.notes]
+        if problem.optimum and not problem.optimum.exact:
+            notes.append("The reference solver stopped early on this problem, so the optimum is approximate.")
+        if problem.is_linear and not problem.features.bias and problem.split.centre.any():
+            notes.append("The model has no bias, but centring the features adds one in the data's own units.")
+        return notes
+
+
+def run_fit(s: Settings, dataset: Dataset) -> FitRun:
+    problem = build_problem(s, dataset)
+    optimiser, start = build_optimiser(s, problem), build_start(s)
+    # The optimum counts even when it is cached, so that a refusal does not depend on what ran before.
+    job_of(problem, optimiser).with_others("This run", problem.optimum_job).check()
+    return FitRun(problem, optimiser, start, *_judged(problem, optimiser, start))
+
+
+def run_surface(s: Settings, name: str) -> SurfaceRun:
+    problem, start = build_surface_problem(s, name), build_start(s)
+    loss, gradient = problem.objective.value_and_gradient(start.weights(problem)[None])
+    if not (np.abs([*loss, *gradient[0]]) < LARGEST).all():
+        place = ", ".join(number(value) for value in start.weights(problem))
+        raise InputError(
+            f"The function or its gradient is undefined or too large at the start ({place}). Move the start."
+        )
+    optimiser = build_optimiser(s, problem)
+    return SurfaceRun(problem, optimiser, start, *_judged(problem, optimiser, start))
+
+
+def _judged(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Start) -> tuple[Trace, Verdict]:
+    [path] = solve(problem, optimiser, start.weights(problem)[None])
+    return path, judge(path, optimiser, problem.facts(path.weights[-1]))

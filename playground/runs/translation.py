@@ -1,0 +1,77 @@
+"""The edge of the engine: settings become a problem, an optimiser and a start here, and nowhere else."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Array
+from playground.data.dataset import Dataset
+from playground.engine.methods import method_named
+from playground.engine.noise import Batches, Jitter
+from playground.engine.optimiser import Optimiser
+from playground.engine.schedules import schedule_named
+from playground.errors import InputError
+from playground.models.kernels import Kernel
+from playground.models.problem import FeatureChoices, FitProblem, LossChoices, fit_problem
+from playground.settings.defaults import chosen_view
+from playground.settings.table import CONSTANT_KEYS, TABLE, Settings, value_of
+from playground.surfaces.problem import SurfaceProblem, surface_problem
+from playground.wording import count
+
+
+def build_problem(s: Settings, dataset: Dataset) -> FitProblem:
+    """A setting that does not apply is left out, so that one objective is one problem."""
+    kernel = Kernel(s.kernel, s.gamma, s.degree if TABLE["degree"].applies(s) else 1) if s.model == "kernel" else None
+    features = FeatureChoices(s.test, s.seed, s.scale, s.bias != "none", kernel, s.form if kernel else "")
+    return fit_problem(dataset, features, LossChoices(s.loss == "mean", s.lam, s.bias == "free" and s.lam > 0))
+
+
+def build_surface_problem(s: Settings, name: str) -> SurfaceProblem:
+    condition, formula = s.condition if name == "valley" else 1.0, s.formula if name == "custom" else ""
+    return surface_problem(name, condition, formula, chosen_view(s))
+
+
+def build_optimiser(s: Settings, problem: FitProblem | SurfaceProblem) -> Optimiser:
+    method, schedule = method_named(s.method, s.rule), schedule_named(s.schedule, s.rate)
+    constants = {key: value_of(s, key) for key in CONSTANT_KEYS if key in method.reads | schedule.reads}
+    noise: Batches | Jitter | None
+    if isinstance(problem, FitProblem):
+        rows = len(problem.objective.y)
+        noise = Batches(rows, s.batch, s.seed) if 0 < s.batch < rows else None
+    else:
+        noise = Jitter(2, s.jitter, s.seed) if s.jitter else None
+    changes = s.eta_after if TABLE["eta_after"].applies(s) else ()
+    return Optimiser(s.eta, s.steps, method, schedule, s.tol, constants, changes, noise)
+
+
+@dataclass(frozen=True)
+class Start:
+    """Typed weights, or a word for how to draw them."""
+
+    choice: tuple[float, ...] | str
+    seed: int
+
+    def numbers(self, size: int) -> Array:
+        if isinstance(self.choice, tuple):
+            if len(self.choice) != size:
+                raise InputError(
+                    f"start has {count(len(self.choice), 'number')}, and this run needs {size:,}. "
+                    "Give that many, or zero, random or positive."
+                )
+            return np.array(self.choice, dtype=float)
+        if self.choice == "zero":
+            return np.zeros(size)
+        return np.random.RandomState([self.seed, 3]).uniform(size=size) - (0.5 if self.choice == "random" else 0)
+
+    def weights(self, problem: FitProblem | SurfaceProblem) -> Array:
+        """Typed weights of a linear model are in the data's own units, like those that are reported."""
+        if isinstance(problem, SurfaceProblem):
+            return self.numbers(2)
+        if not (problem.is_linear and isinstance(self.choice, tuple)):
+            return problem.features.from_parameters(self.numbers(problem.features.parameters))
+        size, reported = problem.to_own_units.shape
+        return problem.typed_weights(self.numbers(reported if len(self.choice) == reported else size))
+
+
+def build_start(s: Settings) -> Start:
+    return Start(s.start, s.seed)
