@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from playground.data import points
+from playground.data.generators import GENERATORS
 from playground.export.script_models import surface_functions
 from playground.formulas.functions import FUNCTIONS
 from playground.lessons import all_lessons, lesson_settings
@@ -21,6 +22,7 @@ from playground.settings.links import query_of, read_query
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 SCREENS = [(number, at + 1) for number, lesson in all_lessons().items() for at in range(len(lesson.screens))]
+CLASS_GENERATORS = [name for name, generator in GENERATORS.items() if not generator.target]
 
 
 def shared(name):

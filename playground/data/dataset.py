@@ -7,13 +7,18 @@ from functools import cached_property
 from playground.arrays import Array, Mask
 
 MAX_ROWS = 100_000
+# Counted after text columns have become 0/1 columns.
+MAX_FEATURES = 400
 # Squares and products of features must stay far from overflow.
 MAX_MAGNITUDE = 1e15
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`x` is (rows, 1 or 2) and `y` holds ±1. `classes` names the negative class, then the positive."""
+    """`x` has a column for each of the `features`, and `y` holds ±1. `classes` names the negative class first.
+
+    With a `target`, `y` holds the numbers of that name, and `classes` is unused.
+    """
 
     x: Array
     y: Array
@@ -22,11 +27,12 @@ class Dataset:
     notes: tuple[str, ...] = ()
     # Set where the data brings its own split, as drawn points do.
     held_out: Mask | None = None
+    target: str = ""
 
     @cached_property
     def digest(self) -> str:
         """A cache key that only someone who holds the same data can produce."""
-        content = hashlib.sha256(repr((self.features, self.classes, self.notes)).encode())
+        content = hashlib.sha256(repr((self.features, self.classes, self.notes, self.target)).encode())
         for array in (self.x, self.y, self.held_out):
             if array is not None:
                 content.update(array.tobytes())

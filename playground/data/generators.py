@@ -6,12 +6,14 @@ a changed shape needs a new name.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import RandomState
 
 from playground.arrays import Array
 from playground.data.dataset import Dataset
+from playground.errors import InputError
 
 # (random numbers, how many points, their label, noise) → points
 Shape = Callable[[RandomState, int, int, float], Array]
@@ -61,13 +63,45 @@ def spirals(rng: RandomState, count: int, label: int, noise: float) -> Array:
     return _jitter(rng, label * _polar(2 * turn, 2.6 * np.pi * turn), noise / 2)
 
 
+def line(x: Array) -> Array:
+    return 1.5 * x - 1
+
+
+def wave(x: Array) -> Array:
+    return np.sin(2 * x) + 0.5 * x
+
+
 @dataclass(frozen=True)
 class Generator:
+    """Two classes of a `shape`."""
+
     title: str
     shape: Shape
+    target: ClassVar[str] = ""
+
+    def draw(self, rng: RandomState, n: int, noise: float, balance: float, flip: float) -> Dataset:
+        positives = min(max(round(n * balance), 1), n - 1)
+        x = np.vstack([self.shape(rng, n - positives, -1, noise), self.shape(rng, positives, 1, noise)])
+        y = np.repeat([-1.0, 1.0], [n - positives, positives])
+        y[rng.permutation(n)[: round(n * flip)]] *= -1
+        return Dataset(x, y)
 
 
-GENERATORS = {
+@dataclass(frozen=True)
+class CurveGenerator:
+    """One feature, drawn evenly from `span`, and a numeric target that is its `curve` plus noise."""
+
+    title: str
+    curve: Callable[[Array], Array]
+    span: tuple[float, float]
+    target: ClassVar[str] = "y"
+
+    def draw(self, rng: RandomState, n: int, noise: float, balance: float, flip: float) -> Dataset:
+        x = rng.uniform(*self.span, n)
+        return Dataset(x[:, None], _jitter(rng, self.curve(x), noise), ("x",), target=self.target)
+
+
+GENERATORS: dict[str, Generator | CurveGenerator] = {
     "blobs": Generator("Two blobs", blobs),
     "separable": Generator("Separable", separable),
     "stretched": Generator("Stretched blobs", stretched),
@@ -75,28 +109,30 @@ GENERATORS = {
     "circles": Generator("Circles", circles),
     "xor": Generator("XOR", xor),
     "spirals": Generator("Spirals", spirals),
+    # Off centre, so that the contour is a tilted ellipse.
+    "line": CurveGenerator("Line (predict a number)", line, (-1.0, 2.0)),
+    "wave": CurveGenerator("Wave (predict a number)", wave, (-2.0, 2.0)),
 }
 
 
 def generate(name: str, n: int, noise: float, balance: float, flip: float, seed: int) -> Dataset:
     """`n` points, a share `balance` of them positive, and then a share `flip` of the labels reversed."""
-    rng = RandomState(seed)
-    positives = min(max(round(n * balance), 1), n - 1)
-    shape = GENERATORS[name].shape
-    x = np.vstack([shape(rng, n - positives, -1, noise), shape(rng, positives, 1, noise)])
-    y = np.repeat([-1.0, 1.0], [n - positives, positives])
-    y[rng.permutation(n)[: round(n * flip)]] *= -1
-    return Dataset(x, y)
+    return GENERATORS[name].draw(RandomState(seed), n, noise, balance, flip)
 
 
-def iris() -> Dataset:
-    """The two species of Fisher's irises that overlap, by their petals."""
+def iris(features: str = "") -> Dataset:
+    """The two species of Fisher's irises that overlap, by their petals unless `features` names others."""
     from plotly import data
 
     flowers = data.iris().query("species != 'setosa'")
+    known = list(flowers.columns[:4])
+    asked = [name.removesuffix("(cm)").strip().replace(" ", "_") for name in features.lower().split(",")]
+    names = known if asked == ["all"] else asked if features.strip() else known[2:]
+    if not set(names) <= set(known):
+        raise InputError(f"The features of iris are {', '.join(known)}.")
     return Dataset(
-        flowers[["petal_length", "petal_width"]].to_numpy(dtype=float),
+        flowers[names].to_numpy(dtype=float),
         np.where(flowers["species"] == "virginica", 1.0, -1.0),
-        ("petal length (cm)", "petal width (cm)"),
+        tuple(f"{name.replace('_', ' ')} (cm)" for name in names),
         ("versicolor", "virginica"),
     )

@@ -13,13 +13,13 @@ MIN_MAGNITUDE = 1e-50
 
 
 def hold_out(dataset: Dataset, share: float, seed: int) -> Mask:
-    """Mark `share` of each class as test rows, leaving each at least one to train on."""
+    """Mark `share` of each class as test rows, leaving each at least one to train on. A target has one class."""
     if dataset.held_out is not None:
         return dataset.held_out
     rng = np.random.RandomState([seed, 1])
     held_out = np.zeros(len(dataset.y), dtype=bool)
-    for label in (-1, 1):
-        rows = rng.permutation(np.flatnonzero(dataset.y == label))
+    for group in [~held_out] if dataset.target else [dataset.y == -1, dataset.y == 1]:
+        rows = rng.permutation(np.flatnonzero(group))
         held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return held_out
 
@@ -47,15 +47,18 @@ def split(dataset: Dataset, share: float, seed: int, scale: bool) -> Split:
     held_out = hold_out(dataset, share, seed)
     x, y = dataset.x[~held_out], dataset.y[~held_out]
     for label, name in zip((-1, 1), dataset.classes, strict=True):
-        if label not in y:
+        if not dataset.target and label not in y:
             raise InputError(f"A classifier needs two classes, and no training row is of class {quoted(name)}.")
+    if not len(y):
+        raise InputError("Every row is a test row, which leaves none to train on.")
     widths = np.ptp(x, axis=0)
     for name, width, value in zip(dataset.features, widths, x[0], strict=True):
         if 0 < (width or abs(value)) < MIN_MAGNITUDE:
             raise InputError(f"The values of {quoted(name)} are too small to compute with. Use a smaller unit.")
     constant = widths == 0
+    job = f"predict {quoted(dataset.target)}" if dataset.target else "tell the classes apart"
     notes = tuple(
-        f"{quoted(name)} is the same in every training row, so it cannot tell the classes apart."
+        f"{quoted(name)} is the same in every training row, so it cannot {job}."
         for name, is_constant in zip(dataset.features, constant, strict=True)
         if is_constant
     )

@@ -33,7 +33,7 @@ def as_drawing(s: Settings, dataset: Dataset, rows: Array, view: Sequence[float]
 
 def load_dataset(s: Settings, upload: Upload = None) -> Dataset:
     if s.data == "iris":
-        return _iris()
+        return _iris(s.features)
     if s.data == "drawn":
         features = (s.x1 or Dataset.features[0], s.x2 or Dataset.features[1])
         classes = (s.negative or Dataset.classes[0], s.positive or Dataset.classes[1])

@@ -40,6 +40,7 @@ METHOD_KEYS = ("method", "rule", "beta", "beta1", "beta2")
 CONSTANT_KEYS = (*SCHEDULE_KEYS[2:], *METHOD_KEYS[2:])
 DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitter", "steps", "tol")
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "loss", "lam")
+COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target")
 RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
 # Giving a typed formula chooses the entry that takes it.
 TYPED = {"rule": ("method", TYPED_METHOD), "rate": ("schedule", TYPED_SCHEDULE)}
@@ -143,6 +144,19 @@ def generated(s: "Settings") -> bool:
     return on_data(s) and s.data in GENERATORS
 
 
+def generated_classes(s: "Settings") -> bool:
+    return generated(s) and not has_target(s)
+
+
+def has_columns(s: "Settings") -> bool:
+    return on_data(s) and s.data not in GENERATORS
+
+
+def has_target(s: "Settings") -> bool:
+    """The data has a number to predict, and no classes."""
+    return on_data(s) and bool(GENERATORS[s.data].target if s.data in GENERATORS else s.target.strip())
+
+
 def own_data(s: "Settings") -> bool:
     return on_data(s) and s.data in ("file", "drawn")
 
@@ -197,8 +211,8 @@ class Settings:
     data: str = setting("blobs", Choice(DATA_TITLES), "Data", on_data)
     n: int = setting(200, Number(2, MAX_ROWS, decades(1, 5), whole=True), "Points", generated)
     noise: float = setting(0.25, Number(0, 10, evenly(0, 1, 0.05)), "Noise", generated)
-    balance: float = setting(0.5, Number(0, 1, evenly(0.05, 0.95, 0.05)), "Share of class +1", generated)
-    flip: float = setting(0.0, Number(0, 1, evenly(0, 0.5, 0.01)), "Share of labels flipped", generated)
+    balance: float = setting(0.5, Number(0, 1, evenly(0.05, 0.95, 0.05)), "Share of class +1", generated_classes)
+    flip: float = setting(0.0, Number(0, 1, evenly(0, 0.5, 0.01)), "Share of labels flipped", generated_classes)
     seed: int = setting(0, Number(0, 2**32 - 1, whole=True), "Seed", always)
     test: float = setting(
         0.2,
@@ -207,6 +221,8 @@ class Settings:
         lambda s: on_data(s) and s.data != "drawn",
     )
     scale: bool = setting(False, Switch(), "Standardise features", on_data)
+    features: str = setting("", Text(20_000), "Features", has_columns)
+    target: str = setting("", Text(), "Number to predict", has_columns)
     x1: str = setting("", Text(), "First feature", own_data)
     x2: str = setting("", Text(), "Second feature", own_data)
     label: str = setting("", Text(), "Label", lambda s: on_data(s) and s.data == "file")
@@ -384,7 +400,7 @@ def showable(s: Settings) -> list[str]:
     """The keys that `show` can usefully name on this page."""
     if s.lesson:
         return [key for key in s.adjustable if TABLE[key].applies(s)]
-    elsewhere = (*VIEWING_KEYS, "x1", "x2", "label", "positive", "negative", "runs", "lesson", "screen")
+    elsewhere = (*VIEWING_KEYS, *COLUMN_KEYS, "runs", "lesson", "screen")
     # Points are drawn on the plot, whatever the data.
     return [
         key

@@ -17,7 +17,7 @@ from playground.settings.defaults import RACE_SURFACE, page_defaults, without_vi
 from playground.settings.edits import edited
 from playground.settings.examples import OPENING
 from playground.settings.links import LONGEST_LINK, query_of, read_query, write_query
-from playground.settings.table import Settings
+from playground.settings.table import COLUMN_KEYS, Settings
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
@@ -25,7 +25,7 @@ OPENING_QUERY = query_of(f"?{OPENING}")
 # What a link has room for beside its other settings.
 LONGEST_POINTS = LONGEST_LINK - 700
 # What a file and a drawing each keep while other data is on screen.
-DATA_CHOICES = ("x1", "x2", "label", "positive", "negative", "view")
+DATA_CHOICES = (*COLUMN_KEYS, "view")
 
 
 class Rerun(Enum):

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
 from sklearn.naive_bayes import GaussianNB
 
-from playground.data.generators import GENERATORS, generate
+from playground.data.generators import generate
 from playground.engine.descent import resume, solve
 from playground.engine.methods import METHODS
 from playground.engine.noise import Batches
@@ -25,7 +25,7 @@ from playground.models.naive_bayes import fit_naive_bayes
 from playground.models.objective import DataObjective
 from playground.models.perceptron import perceptron
 from playground.runs.translation import build_start
-from tests.support import descended, drawn, fitted, problem_for, settings
+from tests.support import CLASS_GENERATORS, descended, drawn, fitted, problem_for, settings
 
 SMALL = "data=moons&n=30&gamma=0.7&degree=3&lam=0.03&steps=12&tol=0&decay=0.9&beta=0.6"
 KERNELS = {
@@ -360,7 +360,7 @@ def test_there_is_no_optimum_exactly_when_the_data_can_be_separated(query, separ
     assert problem_for(f"{query}&test=0&lam=0.01").optimum is not None
 
 
-@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize("name", CLASS_GENERATORS)
 def test_generators_honour_balance_flip_and_the_share_held_out(name):
     clean, flipped = (generate(name, 200, 0.2, 0.3, flip, 5) for flip in (0, 0.1))
     assert (clean.y > 0).sum() == 60

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 import playground
-from playground.data.generators import GENERATORS
 from playground.engine.methods import METHODS
 from playground.engine.schedules import SCHEDULES
 from playground.scenes.pages import page_scene
 from playground.settings.edits import edited
 from playground.settings.links import read_query
 from playground.surfaces.named import SURFACES
-from tests.support import settings
+from tests.support import CLASS_GENERATORS, settings
 
 
 def ordinary_case(rng):
@@ -27,7 +26,7 @@ def ordinary_case(rng):
         surface = rng.choice([name for name in SURFACES if name != "custom"])
         return playground.surface, given | {"surface": surface, "jitter": rng.choice([0, 0, 0, 0.3])}
     choices = {
-        "data": [*GENERATORS, "iris"],
+        "data": [*CLASS_GENERATORS, "iris"],
         "model": ["linear"] * 4 + ["kernel"],
         "lam": [0, 0.001, 0.01, 0.01, 0.3],
         "loss": ["mean", "mean", "sum"],

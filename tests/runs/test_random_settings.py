@@ -16,7 +16,6 @@ import pytest
 
 from playground import InputError, api, fit, surface, work
 from playground.data import points
-from playground.data.generators import GENERATORS
 from playground.lessons import all_lessons, explanation, lesson_scene
 from playground.scenes.model import Field, Trail
 from playground.scenes.pages import page_scene
@@ -24,7 +23,7 @@ from playground.scenes.wire import encode
 from playground.settings.kinds import Choice, Number, Switch
 from playground.settings.links import encode_query
 from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE
-from tests.support import SCREENS, header_of, settings, texts_in, walk
+from tests.support import CLASS_GENERATORS, SCREENS, header_of, settings, texts_in, walk
 
 CASES = int(os.environ.get("SWEEP_CASES", 150))
 NO_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -86,7 +85,7 @@ def data_query(rng):
     if rng.random() < 0.35:
         return {"data": "drawn", "points": odd_points(rng)} | some_of(rng, ["scale", "view"])
     size = rng.choice([2, 3, 10, 50, 50, 120, 200, 200, 600, 100_000])
-    return {"data": rng.choice([*GENERATORS, "iris"]), "n": str(size)} | some_of(rng, DATA_KEYS, 0.3)
+    return {"data": rng.choice([*CLASS_GENERATORS, "iris"]), "n": str(size)} | some_of(rng, DATA_KEYS, 0.3)
 
 
 def random_case(number):
@@ -232,7 +231,7 @@ def test_ordinary_settings_run_and_report_what_they_did(number):
     given = some_of(rng, ["method", "schedule"], 0.8) | {"steps": steps, "tol": 0, "start": "random", "seed": number}
     if number % 3:
         given |= some_of(rng, ["model", "kernel", "form", "bias", "loss", "scale"], 0.7)
-        given |= {"data": rng.choice(list(GENERATORS)), "n": 50, "lam": rng.choice([1e-3, 0.1]), "eta": 0.01}
+        given |= {"data": rng.choice(CLASS_GENERATORS), "n": 50, "lam": rng.choice([1e-3, 0.1]), "eta": 0.01}
         result = fit(**given)
         assert result.rows == 50
         assert min(result.losses) >= result.optimum["loss"] * (1 - 1e-6) > 0
