@@ -22,8 +22,9 @@ PAGE = Template("""\
 <style>
   body { margin: 12px 16px; font-family: system-ui, sans-serif; color: #1c2330; background: #fff; }
   @media (prefers-color-scheme: dark) { body { color: #eef1f6; background: #0e1117; } }
-</style>
-<main></main>
+  main { --dp-room-above: 48px; }
+$skeleton_style</style>
+<main><div class="dp-skeleton" data-layout="$layout"><i>Loading…</i><i></i><i></i><i></i><i></i></div></main>
 <script id="carried" type="application/json">$carried</script>
 <script type="module">$script</script>
 </html>
@@ -41,7 +42,12 @@ def standalone_page(scene: Scene, s: Settings) -> str:
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "page",
     }
-    return PAGE.substitute(carried=json.dumps(files | {"options": options}), script=player.with_loader("standalone.js"))
+    return PAGE.substitute(
+        skeleton_style=player.source("skeleton.css"),
+        layout=options["layout"],
+        carried=json.dumps(files | {"options": options}),
+        script=player.with_loader("standalone.js"),
+    )
 
 
 def notebook_frame(s: Settings, upload: Upload) -> str:

@@ -29,7 +29,11 @@ def figure(s: Settings) -> Scene:
     keys = [LegendEntry("●", "@negative", "−1"), LegendEntry("◆", "@positive", "+1")]
     caption = "Each point's probability of its own label. Left of 0, it is on the wrong side."
     sigmoid = Panel("sigmoid", "The same points on the sigmoid", curve, layers, keys=keys, caption=caption)
-    return Scene([by_hand.boundary_panel(s, problem), sigmoid], readouts=[Readout("w = (b, w₁, w₂)", line)])
+    return Scene(
+        [by_hand.boundary_panel(s, problem), sigmoid],
+        readouts=[Readout("w = (b, w₁, w₂)", line)],
+        intro="Your line splits the points, and the curve turns each point's score into a probability.",
+    )
 
 
 def explain(s: Settings) -> str:

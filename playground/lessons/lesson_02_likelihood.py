@@ -37,7 +37,11 @@ def hand_figure(s: Settings) -> Scene:
     problem, line = problem_of(s), by_hand.line_of(s)
     losses = Product(line, fixed(problem.objective.phi.T * problem.objective.y), "log_loss")
     stage = [by_hand.boundary_panel(s, problem), shares_panel(s, problem, line)]
-    return Scene(stage, readouts=[Readout("your loss", losses, "total")])
+    return Scene(
+        stage,
+        readouts=[Readout("your loss", losses, "total")],
+        intro="Your line splits the points, and each point adds its own share to the loss.",
+    )
 
 
 def zero_one_loss(s: Settings) -> float:
@@ -69,6 +73,7 @@ def descent_figure(s: Settings) -> Scene:
         scene.steps,
         scene.lines,
         readouts=readouts,
+        intro="Each step moves the line so that the points' shares add up to a smaller loss.",
     )
 
 

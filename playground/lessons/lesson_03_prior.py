@@ -5,7 +5,7 @@ import numpy as np
 from playground.arrays import Array
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
 from playground.scenes import figures
-from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, by_step, fixed
+from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, by_step, fixed
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 from playground.wording import number
@@ -54,8 +54,9 @@ def figure(s: Settings) -> Scene:
             panel("× Prior", f"What we believed before. Minus its log is {number(s.lam)}‖w‖².", prior),
             replace(last, layers=[Trail(by_step(run.path.weights))]),
         ],
+        intro="Three maps of the weights: what the data says, what we believed, and both. Low is likely.",
         steps=run.path.steps,
-        lines=[verdict_line(run.verdict)],
+        lines=[verdict_line(run.verdict, progress=Progress(run.path.losses))],
         readouts=[
             Readout("λ = 1/(2σ²)", fixed(s.lam)),
             Readout("MLE", fixed(mle)),

@@ -83,7 +83,9 @@ def boundaries_figure(s: Settings) -> Scene:
         panel = canvas.panel([canvas.moving(path, ("step",), fill=path is paths[1])], optimum=False)
         stage.append(replace(panel, id=name, title=name, caption=caption))
     readouts = [Readout(f"{name}, wrong", by_step(e), "percent") for name, e in zip(three.NAMES, errors, strict=True)]
-    return Scene(stage, len(paths[0]) - 1, readouts=readouts)
+    return Scene(
+        stage, len(paths[0]) - 1, readouts=readouts, intro="Three ways to learn a boundary, all from the same points."
+    )
 
 
 def explain_boundaries(s: Settings) -> str:
@@ -123,6 +125,7 @@ def curves_figure(s: Settings) -> Scene:
             )
         ],
         len(sizes) - 1,
+        intro="Each curve shows how often one learner is wrong, as it is given more points to learn from.",
         readouts=[Readout(name, by_step(each), "percent") for name, each, _ in learners],
         timeline=Scale("n", [str(size) for size in sizes]),
     )

@@ -12,7 +12,10 @@ from playground.wording import number
 
 def chord_figure(s: Settings) -> Scene:
     stage = pictures(s).stage
-    return Scene([replace(panel, layers=(), caption="") for panel in stage[:2]] + list(stage[2:]))
+    return Scene(
+        [replace(panel, layers=(), caption="") for panel in stage[:2]] + list(stage[2:]),
+        intro="Each map is a landscape seen from above, and its curve is the ground from A to B.",
+    )
 
 
 def bulge(s: Settings, name: str) -> float:

@@ -13,6 +13,7 @@ from playground.scenes.model import (
     LegendEntry,
     Marks,
     Panel,
+    Progress,
     Readout,
     Scene,
     by_step,
@@ -54,7 +55,8 @@ def figure(s: Settings) -> Scene:
     return Scene(
         [replace(contour, tools=()), cut],
         path.steps,
-        [verdict_line(run.verdict)],
+        [verdict_line(run.verdict, progress=Progress(path.losses))],
+        intro="The dot steps along its arrow, and the curve is the ground in that direction.",
         readouts=[
             Readout("predicted fall", by_step(s.eta * slopes)),
             Readout("real fall", by_step(path.losses - landed)),

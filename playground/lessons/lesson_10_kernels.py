@@ -72,6 +72,7 @@ def similarity_figure(s: Settings) -> Scene:
         ],
         steps=scene.steps,
         lines=scene.lines,
+        intro="A kernel describes a point by how much it is like each of the training points.",
         readouts=[readout for readout in scene.readouts if readout.style == "percent"],
         dial=Scale("row", [str(each) for each in index]),
     )
@@ -135,7 +136,9 @@ def solvers_figure(s: Settings) -> Scene:
         panel = regions_panel(problem, view, weights, scores.mistakes, optimum=False)
         stage.append(replace(panel, id=title, title=title, caption=caption))
         readouts.append(Readout(f"{title}: accuracy", by_step(scores.train_accuracy), "percent"))
-    return Scene(stage, run.path.steps, readouts=readouts)
+    return Scene(
+        stage, run.path.steps, readouts=readouts, intro="The same points and the same model, trained in different ways."
+    )
 
 
 def explain_solvers(s: Settings) -> str:

@@ -1,8 +1,10 @@
 /** A painter for each kind of layer. @import {Chord, HessianAxes, Cursor, Layer, Marks, Painter} from "./types.js" */
+import { contour } from "./contour.js";
 import { field } from "./field.js";
+import { graph } from "./graph.js";
 import { formatNumber, locate } from "./numbers.js";
 import { angleOf, circle, fill, outline, polygon, reachable, stampOf, trace } from "./pen.js";
-import { slice, valuesAt } from "./tracks.js";
+import { gliding, slice, valuesAt } from "./tracks.js";
 import { trail } from "./trail.js";
 
 const AXIS_ARM = 46;
@@ -12,7 +14,16 @@ const AXIS_ARM = 46;
  * @returns {Painter}
  */
 export function painterOf(layer) {
-  const painters = { Trail: trail, Field: field, Marks: marks, Cursor: cursor, HessianAxes: hessianAxes, Chord: chord };
+  const painters = {
+    Trail: trail,
+    Field: field,
+    Marks: marks,
+    Cursor: cursor,
+    HessianAxes: hessianAxes,
+    Chord: chord,
+    Contour: contour,
+    Graph: graph,
+  };
   return painters[layer.kind](/** @type {never} */ (layer));
 }
 
@@ -72,7 +83,7 @@ function hessianAxes({ point, directions, values }) {
   return {
     over(stroke) {
       const { pen, plot, moment, theme } = stroke;
-      const [here, axes] = [slice(point, moment), slice(directions, moment)];
+      const [here, axes] = [gliding(point, moment), slice(directions, moment)];
       const [x, y] = plot.toPixel(here[0], here[1]);
       pen.font = `600 ${13 * theme.zoom}px ${theme.font}`;
       [pen.textAlign, pen.textBaseline] = ["center", "middle"];

@@ -1,4 +1,4 @@
-/** One plotly figure between canvases that follow its axes. @import {Host, Painter, Panel, Projection} from "./types.js" */
+/** One plotly figure between canvases that follow its axes. @import {Host, Layer, Painter, Panel, Projection} from "./types.js" */
 import { button, coloured, element, setText } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { painterOf } from "./layers.js";
@@ -15,7 +15,7 @@ const CONFIG = {
   scrollZoom: false,
   showAxisDragHandles: false,
 };
-const DEPTHS = /** @type {const} */ (["under", "still", "over"]);
+const DEPTHS = /** @type {const} */ (["ground", "under", "still", "over"]);
 const plotly = () => /** @type {any} */ (globalThis).Plotly;
 
 /** @type {boolean | undefined} */
@@ -32,7 +32,13 @@ export class PanelView {
   /** @type {Drawing | null} */
   drawing = null;
   drawn = "";
+  /** @type {Painter[]} */
+  toolPainters = [];
+  /** @type {WeakMap<Layer, Painter>} */
+  made = new WeakMap();
   stillDial = -1;
+  groundIsStale = true;
+  onPoint = false;
   resets = 0;
   zoomed = false;
   inSight = true;
@@ -51,8 +57,12 @@ export class PanelView {
     );
     this.reset = button("Reset zoom", () => this.resetZoom());
     Object.assign(this.reset, { className: "dp-reset", hidden: true });
-    const { under, still, over } = this.canvases;
-    this.area = element("div", { class: "dp-area" }, under, this.graph, still, over, this.aimer.button, this.reset);
+    const { ground, under, still, over } = this.canvases;
+    this.tip = element("div", { class: "dp-tip", hidden: "" });
+    this.area = element("div", { class: "dp-area" }, ground, under, this.graph, still, over);
+    this.area.append(this.tip, this.aimer.button, this.reset);
+    this.area.addEventListener("pointermove", (event) => this.showTip(event));
+    this.area.addEventListener("pointerleave", () => (this.tip.hidden = true));
     this.title = element("span", { class: "dp-title" });
     this.keys = element("span", { class: "dp-keys" });
     this.header = element("div", { class: "dp-header" }, this.title, this.keys);
@@ -67,8 +77,8 @@ export class PanelView {
     this.lookout.observe(this.area);
   }
 
-  /** @param {Panel} wanted */
-  async show(wanted) {
+  /** @param {Panel} wanted @param {boolean} [folded] Whether a quiet caption is shown elsewhere. */
+  async show(wanted, folded = false) {
     const fallback = wanted.flat && !hasWebGl() ? wanted.flat : null;
     const panel = fallback ?? wanted;
     this.panel = panel;
@@ -80,13 +90,48 @@ export class PanelView {
       this.caption,
       fallback
         ? "This browser has no WebGL, so the contour stays in place of the 3-D view."
-        : `${panel.caption} ${panel.hint}`.trim(),
+        : `${folded && panel.quiet ? "" : panel.caption} ${panel.hint}`.trim(),
     );
     this.keys.replaceChildren(
       ...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)),
     );
-    this.painters = [...panel.layers.map(painterOf), ...this.equip(panel)];
+    this.toolPainters = this.equip(panel);
+    this.takeLayers(panel.layers);
     await this.draw();
+  }
+
+  /**
+   * Paint other layers on the same axes at once, without plotly. A contour that is the same object costs nothing.
+   * @param {Layer[]} layers
+   */
+  setLayers(layers) {
+    this.takeLayers(layers);
+    this.fitCanvases();
+    this.paint();
+  }
+
+  /** @param {Layer[]} layers */
+  takeLayers(layers) {
+    const painters = layers.map((layer) => this.made.get(layer) ?? painterOf(layer));
+    for (const [at, layer] of layers.entries()) this.made.set(layer, painters[at]);
+    const [before, after] = [this.painters, painters].map((all) => all.filter((painter) => painter.ground));
+    this.groundIsStale ||= before.length !== after.length || after.some((painter, at) => painter !== before[at]);
+    this.painters = [...painters, ...this.toolPainters];
+    this.stillDial = -1;
+  }
+
+  /** What the layers hold under the pointer; plotly speaks for its own points. @param {PointerEvent} event */
+  showTip(event) {
+    const [{ plot, tip }, pixel] = [this, this.pixelOf(event)];
+    const free = plot && !event.buttons && !this.onPoint && String(this.inside(pixel)) === String(pixel);
+    const lines = free ? this.painters.map((painter) => painter.read?.(...plot.toData(...pixel))) : [];
+    const text = lines.filter(Boolean).reverse().join("\n");
+    tip.hidden = !text;
+    if (!text) return;
+    setText(tip, text);
+    const left = clamp(pixel[0] + 12, 0, this.area.clientWidth - tip.offsetWidth);
+    const above = pixel[1] - tip.offsetHeight - 10;
+    tip.style.translate = `${left}px ${above < 0 ? Math.min(pixel[1] + 18, this.area.clientHeight - tip.offsetHeight) : above}px`;
   }
 
   /**
@@ -103,7 +148,7 @@ export class PanelView {
     this.area.dataset.tools = kinds.join(" ");
     if (!kinds.includes("Handles")) this.handles.hide();
     if (!kinds.includes("Draw")) this.drawing?.hide();
-    if (kinds.includes("Pick")) setText(this.caption, `${this.caption.textContent} Click to move the start.`);
+    if (kinds.includes("Pick")) setText(this.caption, `${this.caption.textContent} Click to move the start.`.trim());
     return tools.flatMap((tool) => {
       if (tool.kind === "Handles") return this.handles.show(tool);
       if (tool.kind === "Draw") {
@@ -144,7 +189,7 @@ export class PanelView {
   /** @param {Panel} panel */
   baseLayout(panel) {
     const { zoom, font, colour } = this.host.theme;
-    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 16 * zoom, t: 9 * zoom, b: 44 * zoom };
+    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 16 * zoom, t: 9 * zoom, b: 40 * zoom };
     // A finger on a flat plot scrolls the page.
     const still = matchMedia("(pointer: coarse)").matches || panel.tools.some((tool) => tool.kind === "Scrub");
     return {
@@ -164,6 +209,8 @@ export class PanelView {
       if (Object.keys(change).some((key) => key.includes("range"))) this.setZoomed(true);
       this.refresh();
     });
+    this.graph.on("plotly_hover", () => (this.onPoint = this.tip.hidden = true));
+    this.graph.on("plotly_unhover", () => (this.onPoint = false));
     this.graph.on("plotly_doubleclick", () => this.zoomed && this.resetZoom());
   }
 
@@ -194,6 +241,12 @@ export class PanelView {
   /** After the axes have moved. */
   refresh() {
     this.plot = projectionOf(this.graph);
+    [this.stillDial, this.groundIsStale] = [-1, true];
+    this.fitCanvases();
+    this.paint();
+  }
+
+  fitCanvases() {
     const [width, height] = [this.area.clientWidth, this.area.clientHeight].map((size) =>
       Math.round(size * devicePixelRatio),
     );
@@ -203,8 +256,6 @@ export class PanelView {
       if (!canvas.hidden && (canvas.width !== width || canvas.height !== height))
         Object.assign(canvas, { width, height });
     }
-    this.stillDial = -1;
-    this.paint();
   }
 
   paint() {
@@ -212,8 +263,8 @@ export class PanelView {
     if (!plot) return;
     for (const depth of DEPTHS) {
       const canvas = this.canvases[depth];
-      const pen =
-        canvas.hidden || (depth === "still" && this.stillDial === moment.dial) ? null : canvas.getContext("2d");
+      const current = depth === "ground" ? !this.groundIsStale : depth === "still" && this.stillDial === moment.dial;
+      const pen = canvas.hidden || current ? null : canvas.getContext("2d");
       if (!pen) continue;
       pen.clearRect(0, 0, canvas.width, canvas.height);
       pen.save();
@@ -223,9 +274,10 @@ export class PanelView {
       pen.clip();
       pen.lineCap = pen.lineJoin = "round";
       for (const painter of this.painters) painter[depth]?.({ pen, plot, theme, moment });
+      if (depth === "over") for (const painter of this.painters) painter.top?.({ pen, plot, theme, moment });
       pen.restore();
     }
-    this.stillDial = moment.dial;
+    [this.stillDial, this.groundIsStale] = [moment.dial, false];
   }
 
   /** @param {MouseEvent} event @returns {[number, number]} */

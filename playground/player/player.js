@@ -1,15 +1,17 @@
 /** Paints step k of any scene. It knows no mathematics. @import {Axis, Moment, Options, Panel, Scene, Theme} from "./types.js" */
 import { button, element } from "./dom.js";
 import { clamp } from "./numbers.js";
+import { easedSeconds } from "./pace.js";
 import { PanelView } from "./panel.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
+import { Verdicts } from "./verdicts.js";
 import { decode } from "./wire.js";
 import { Words } from "./words.js";
 
 const LOCAL_TOOLS = ["Scrub", "Hover"];
 const TEXT_EVERY_MS = 250;
-const UNSEEN_CURVES_MS = 200;
+const MOST_PANELS_WITH_CURVE = 3;
 
 /** @typedef {{restarts?: string, step: number, dial: number | null, speed: number, autoplay: boolean}} Position */
 
@@ -19,12 +21,15 @@ export class Player {
   /** @type {Options} */
   options = {};
   /** @type {Moment} */
-  moment = { step: 0, dial: 0, handles: null };
+  moment = { step: 0, glide: 0, dial: 0, handles: null };
   /** @type {Theme} */
   theme = { dark: false, zoom: 1, font: "", colour: (name) => name };
   /** @type {Map<string, PanelView>} */
   views = new Map();
+  /** @type {Float64Array | null | undefined} */
+  seconds;
   tab = "";
+  detailed = false;
   replay = false;
   wroteAt = 0;
   /** @type {[Uint8Array<ArrayBuffer>, Options] | null} */
@@ -42,14 +47,25 @@ export class Player {
     this.send = send;
     this.position = position;
     this.transport = new Transport(this);
-    this.words = new Words(this);
+    this.words = new Words();
+    this.verdicts = new Verdicts(this);
+    this.glance = new PanelView(this);
     this.curve = new PanelView(this);
     this.tabs = element("div", { class: "dp-tabs", role: "group", "aria-label": "Curves" });
     this.curves = element("div", { class: "dp-curves" }, this.tabs, this.curve.root);
     this.stage = element("div", { class: "dp-stage" });
-    const screen = element("div", { class: "dp-screen" }, this.transport.root, this.stage, this.words.lines);
-    const lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
-    this.root = element("div", { class: "dp", "data-testid": "player" }, screen, this.words.notes, lower);
+    this.side = element("div", { class: "dp-side" }, this.glance.root, this.words.gauges);
+    /** For sliders that bend the run: each a label that holds a span, a range and a text box. */
+    this.live = element("div", { class: "dp-live" });
+    this.details = button("Details", () => this.toggleDetails());
+    this.transport.share.before(this.details);
+    const pictures = element("div", { class: "dp-pictures" }, this.stage, this.side);
+    this.screen = element("div", { class: "dp-screen" }, this.words.intro, pictures, this.transport.root);
+    this.screen.append(this.live, this.verdicts.root);
+    this.lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
+    this.root = element("div", { class: "dp", "data-testid": "player" }, this.screen, this.words.notes, this.lower);
+    this.root.append(this.verdicts.spoken);
+    this.root.hidden = true;
     parent.append(this.root);
     document.addEventListener("keydown", (event) => this.transport.onKey(event), {
       signal: this.life.signal,
@@ -86,24 +102,62 @@ export class Player {
     }
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
     [this.scene, this.options] = [scene, options];
+    root.parentElement?.querySelector(".dp-skeleton")?.remove();
+    root.hidden = false;
     root.dataset.layout = options.layout ?? "page";
-    this.stage.dataset.panels = String(scene.stage.length);
+    this.screen.dataset.panels = this.stage.dataset.panels = String(scene.stage.length);
     if (restyled) this.theme = readTheme(root, scene.palette);
     this.takePosition(scene, options, lastDial);
     transport.load(scene);
     transport.setSpeed(position.speed);
     transport.share.hidden = !options.share;
-    this.words.load(scene);
+    this.words.load(scene, this.folds);
+    this.verdicts.load(scene);
     this.words.paint(this.moment);
-    this.curves.hidden = !scene.curves.length;
+    this.verdicts.paint(this.moment, false);
+    this.side.hidden = !this.upfront;
+    this.screen.classList.toggle("dp-with-curve", Boolean(this.upfront));
+    this.screen.classList.toggle("dp-folds", this.folds);
+    this.screen.classList.toggle("dp-tall", scene.stage.length > 3);
+    this.screen.classList.toggle("dp-race", scene.line_headings.length > 0);
+    this.arrangeDetails();
     await this.showStage(scene.stage);
     if (this.life.signal.aborted) return;
-    this.paint();
+    this.seconds = undefined;
     transport.setPlaying(position.autoplay && this.moment.step < scene.steps);
+    this.paint();
     root.dataset.run = scene.run;
-    // The curves wait a frame, and longer below the fold, so that the two main pictures are not held up by them.
-    const wait = this.curve.inSight ? 0 : UNSEEN_CURVES_MS;
-    requestAnimationFrame(() => setTimeout(() => this.scene === scene && this.showCurves(this.tab), wait));
+    // The curves wait a frame, so that the main pictures are not held up by them.
+    const showCurves = () => {
+      if (this.scene !== scene || this.life.signal.aborted) return;
+      if (this.upfront) this.glance.show(this.upfront);
+      this.showCurves(this.tab);
+    };
+    requestAnimationFrame(() => setTimeout(showCurves));
+  }
+
+  /** Whether the formulas, the other curves and the readouts wait behind Details. */
+  get folds() {
+    return Boolean(this.scene?.curves.length);
+  }
+
+  /** The curve that is shown with the stage. */
+  get upfront() {
+    const { scene } = this;
+    return scene && scene.stage.length <= MOST_PANELS_WITH_CURVE ? scene.curves.find((panel) => panel.upfront) : null;
+  }
+
+  arrangeDetails() {
+    this.details.hidden = this.curves.hidden = !this.folds;
+    this.details.ariaExpanded = String(this.detailed);
+    this.lower.hidden = this.folds && !this.detailed;
+  }
+
+  toggleDetails() {
+    this.detailed = !this.detailed;
+    this.arrangeDetails();
+    this.showCurves(this.tab);
+    if (this.detailed) this.lower.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Scene} scene @param {Options} options @param {string} [lastDial] */
@@ -123,6 +177,7 @@ export class Player {
     }
     this.replay = false;
     if (lastDial !== scene.dial?.name) position.dial = dial;
+    moment.glide = 0;
     moment.step = Math.min(position.step, scene.steps);
     moment.dial = scene.dial ? Math.min(position.dial ?? scene.dial.start, scene.dial.labels.length - 1) : 0;
   }
@@ -140,14 +195,14 @@ export class Player {
       if (this.stage.children[at] !== view.root) this.stage.insertBefore(view.root, this.stage.children[at] ?? null);
       return view;
     });
-    await Promise.all(views.map((view, at) => view.show(panels[at])));
+    await Promise.all(views.map((view, at) => view.show(panels[at], this.folds)));
   }
 
   /** @param {string} id */
   showCurves(id) {
-    const panels = this.scene?.curves ?? [];
+    const panels = this.scene?.curves.filter((panel) => panel !== this.upfront) ?? [];
     const shown = panels.find((panel) => panel.id === id) ?? panels[0];
-    if (!shown || this.life.signal.aborted) return;
+    if (!shown || !this.detailed || this.life.signal.aborted) return;
     this.tab = id;
     if (this.tabs.textContent !== panels.map((panel) => panel.title).join("")) {
       this.tabs.replaceChildren(...panels.map((panel) => button(panel.title, () => this.showCurves(panel.id))));
@@ -159,13 +214,13 @@ export class Player {
   restyle() {
     if (!this.scene) return;
     this.theme = readTheme(this.root, this.scene.palette);
-    for (const view of [...this.views.values(), this.curve]) view.draw();
+    for (const view of [...this.views.values(), this.glance, this.curve]) view.draw();
   }
 
   paint() {
     for (const view of this.views.values()) view.paint();
-    // On a projector the curves are below the fold, and need not slow the pictures.
-    if (this.curve.inSight || !this.transport.playing) this.curve.paint();
+    // Curves that are out of sight need not slow the pictures.
+    for (const view of [this.glance, this.curve]) if (view.inSight || !this.transport.playing) view.paint();
     // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
     const { playing, droppingFrames } = this.transport;
     if (!(playing && droppingFrames) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
@@ -180,13 +235,30 @@ export class Player {
     this.wroteAt = performance.now();
     this.transport.paint();
     this.words.paint(this.moment);
+    this.verdicts.paint(this.moment, !this.transport.playing && !this.options.hideOutcome);
   }
 
-  /** @param {number} step */
-  advance(step) {
-    this.position.step = this.moment.step = clamp(step, 0, this.scene?.steps ?? 0);
+  /** @param {number} step @param {number} [glide] */
+  advance(step, glide = 0) {
+    const { moment } = this;
+    const onlyGlides = glide > 0 && step === moment.step;
+    this.position.step = moment.step = clamp(step, 0, this.scene?.steps ?? 0);
     this.position.autoplay = this.transport.playing;
+    moment.glide = glide;
+    if (onlyGlides) for (const view of this.views.values()) view.paint();
+    else this.paint();
+  }
+
+  rest() {
+    if (!this.moment.glide) return this.write();
+    this.moment.glide = 0;
     this.paint();
+  }
+
+  pace() {
+    if (this.seconds === undefined)
+      this.seconds = easedSeconds([...this.views.values()], this.moment, this.scene?.steps ?? 0);
+    return this.seconds;
   }
 
   /** @param {Axis} axis @param {number} to */
@@ -196,6 +268,7 @@ export class Player {
       return this.advance(to);
     }
     this.position.dial = this.moment.dial = to;
+    this.seconds = undefined;
     this.paint();
   }
 
@@ -218,7 +291,7 @@ export class Player {
     this.position.autoplay = this.transport.playing;
     this.life.abort();
     this.transport.setPlaying(false);
-    for (const view of [...this.views.values(), this.curve]) view.destroy();
+    for (const view of [...this.views.values(), this.glance, this.curve]) view.destroy();
     this.root.remove();
   }
 }

@@ -13,17 +13,26 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   const page = shared.descentPlayground;
   page.loaded ??= loadPlayer((name) => new URL(assets + name, document.baseURI).href);
   parent.send = (/** @type {object} */ event) => setTriggerValue("event", event);
+  if (!parent.player)
+    parent.insertAdjacentHTML(
+      "beforeend",
+      `<div class="dp-skeleton" data-layout="${options.layout}"><i>Loading…</i>${"<i></i>".repeat(4)}</div>`,
+    );
   parent.player ??= page.loaded.then(
     (/** @type {any} */ Player) => {
       const player = new Player(parent, (/** @type {object} */ event) => parent.send(event), page.positions[key]);
       page.positions[key] = player.position;
       return player;
     },
-    () => void parent.append("The player could not be loaded. Reload the page to try again."),
+    () =>
+      void parent
+        .querySelector(".dp-skeleton")
+        ?.replaceWith("The player could not be loaded. Reload the page to try again."),
   );
   parent.player.then((/** @type {any} */ player) => player?.load(data.subarray(4 + length), options));
   return () => {
     parent.player?.then((/** @type {any} */ player) => player?.destroy());
     parent.player = null;
+    parent.querySelector(".dp-skeleton")?.remove();
   };
 }

@@ -26,13 +26,26 @@ export function slice(track, moment, axes = track.by.length) {
 }
 
 /**
+ * Part of the way from this step's values to the next's, while a run plays slowly.
+ * @param {Track} track
+ * @param {Moment} moment
+ * @returns {Numbers}
+ */
+export function gliding(track, moment) {
+  const here = slice(track, moment);
+  if (!moment.glide) return here;
+  const next = slice(track, { ...moment, step: moment.step + 1 });
+  return Float64Array.from(here, (value, at) => value + (moment.glide * (next[at] - value) || 0));
+}
+
+/**
  * @param {Series} series
  * @param {Moment} moment
  * @returns {Numbers}
  */
 export function valuesAt(series, moment) {
   if (series.kind === "Track") return slice(series, moment);
-  const coefficients = slice(series.coefficients, moment);
+  const coefficients = gliding(series.coefficients, moment);
   const basis = slice(series.basis, moment);
   const count = basis.length / coefficients.length;
   const values = new Float64Array(count);

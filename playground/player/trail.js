@@ -16,6 +16,8 @@ export function trail({ points, colour, arrows }) {
   const [count, size] = points.values.shape.slice(-2);
   /** @type {[number, number][]} */
   let pixels = [];
+  /** @type {[number, number]} */
+  let here = [NaN, NaN];
   const dot = stampOf(3, (stroke) => {
     circle(stroke.pen, 0, 0, 2.2 * stroke.theme.zoom);
     fill(stroke, colour);
@@ -39,13 +41,21 @@ export function trail({ points, colour, arrows }) {
       const { pen, moment } = stroke;
       const now = Math.min(moment.step, count - 1);
       const first = Math.max(0, now - recentSteps(pixels, now, stroke.plot));
-      trace(pen, now - first + 1, (k) => pixels[first + k]);
+      here = between(pixels[now], pixels[now + 1] ?? pixels[now], moment.glide);
+      trace(pen, now - first + 2, (k) => (first + k > now ? here : pixels[first + k]));
       outline(stroke, colour, 2);
-      for (let k = Math.max(first, now - DOTTED_STEPS); k < now; k++) dot(stroke, ...pixels[k]);
-      if (arrows) arrow(stroke, pixels[now], slice(arrows, moment));
-      marker(stroke, pixels[now], colour);
+      for (let k = Math.max(first, now - DOTTED_STEPS); k <= now; k++) dot(stroke, ...pixels[k]);
+      if (arrows) arrow(stroke, here, slice(arrows, moment));
+    },
+    top(stroke) {
+      marker(stroke, here, colour);
     },
   };
+}
+
+/** @param {[number, number]} from @param {[number, number]} to @param {number} share @returns {[number, number]} */
+function between([x0, y0], [x1, y1], share) {
+  return [x0 + (share * (x1 - x0) || 0), y0 + (share * (y1 - y0) || 0)];
 }
 
 /**

@@ -1,5 +1,6 @@
 /** Play, pause, step, scrub and speed: the clock, its buttons and its keys. @import {Axis, Scene} from "./types.js" */
 import { button, element, sealed, setText } from "./dom.js";
+import { EASED_SPEED } from "./pace.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
 // After a stall, such as a hidden tab, the run resumes where it was.
@@ -26,8 +27,9 @@ function icon(name) {
  * @typedef {object} Deck What the transport drives.
  * @property {{step: number, dial: number}} moment
  * @property {(axis: Axis, position: number) => void} seek Goes there, and pauses if the axis is the step.
- * @property {(step: number) => void} advance Goes there and plays on.
- * @property {() => void} write Brings the numbers on screen up to date.
+ * @property {(step: number, glide?: number) => void} advance Goes there and plays on.
+ * @property {() => Float64Array | null} pace The eased seconds of each step, if a path is shown.
+ * @property {() => void} rest Settles on the step, with its numbers.
  * @property {() => void} share
  */
 
@@ -94,7 +96,9 @@ export class Transport {
   setSpeed(speed) {
     this.speed = speed;
     const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
-    this.speeds.replaceChildren(...speeds.map((each) => element("option", { value: each }, `${each} / s`)));
+    this.speeds.replaceChildren(
+      ...speeds.map((each) => element("option", { value: each }, each === EASED_SPEED ? "Auto" : `${each} / s`)),
+    );
     this.speeds.value = String(speed);
   }
 
@@ -119,18 +123,20 @@ export class Transport {
     this.toggle.replaceChildren(icon(name));
     cancelAnimationFrame(this.frame);
     const { deck } = this;
-    if (!playing) return deck.write();
+    if (!playing) return deck.rest();
     if (deck.moment.step === this.scene?.steps) deck.advance(0);
     // Starting half a step in keeps the clock's jitter from skipping steps at the display's own rate.
-    let [owed, last, usualFrame] = [0.5, NaN, 0];
+    let [owed, last, usualFrame] = [this.speed > EASED_SPEED ? 0.5 : 0, NaN, 0];
     const tick = (/** @type {number} */ now) => {
       const elapsed = Math.min(now - last || 0, LONGEST_FRAME_MS);
-      owed += (elapsed * this.speed) / 1000;
+      const pace = this.speed <= EASED_SPEED ? deck.pace() : null;
+      const eased = this.speed === EASED_SPEED && pace?.[deck.moment.step];
+      owed += elapsed / 1000 / (eased || 1 / this.speed);
       usualFrame += (elapsed - usualFrame) / 8;
       this.droppingFrames = usualFrame > LATE_FRAME_MS && this.speed > READABLE_SPEED;
       last = now;
       this.frame = requestAnimationFrame(tick);
-      if (owed >= 1) deck.advance(deck.moment.step + Math.floor(owed));
+      if (owed >= 1 || pace) deck.advance(deck.moment.step + Math.floor(owed), pace ? owed % 1 : 0);
       owed %= 1;
       if (deck.moment.step === this.scene?.steps) this.setPlaying(false);
     };

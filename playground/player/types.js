@@ -14,7 +14,9 @@
  * @typedef {{kind: "Cursor", at: Track, level: boolean, colour: string}} Cursor
  * @typedef {{kind: "HessianAxes", point: Track, directions: Track, values: Track}} HessianAxes
  * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord
- * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord} Layer
+ * @typedef {{kind: "Contour", x: NdArray, y: NdArray, heights: NdArray, levels: NdArray, style: "bands" | "lines" | "dashes", colour: string}} Contour
+ * @typedef {{kind: "Graph", values: NdArray, name: string, colour: string, dotted: boolean}} Graph
+ * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph} Layer
  *
  * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray}} Pick
  * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
@@ -35,10 +37,13 @@
  * @property {{symbol: string, colour: string, text: string}[]} keys
  * @property {Panel | null} flat
  * @property {boolean} short
+ * @property {boolean} quiet
+ * @property {boolean} upfront
  *
  * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
  * @typedef {{text: string, changes: Record<string, string>}} AdviceButton
- * @typedef {{status: string, text: string, label: string, colour: string, detail: string, advice: AdviceButton | null}} VerdictLine
+ * @typedef {{losses: NdArray, noisy: boolean}} Progress
+ * @typedef {{status: string, text: string, label: string, colour: string, detail: string, advice: AdviceButton | null, headline: string, progress: Progress | null}} VerdictLine
  * @typedef {{name: string, labels: string[], start: number}} Scale
  *
  * @typedef {object} Scene
@@ -54,6 +59,8 @@
  * @property {Scale | null} dial
  * @property {Scale | null} timeline
  * @property {string[]} notes
+ * @property {string} intro
+ * @property {Readout[]} gauges
  * @property {Record<string, [string, string]>} palette
  */
 
@@ -73,8 +80,9 @@
 
 /**
  * What is on screen. `handles` holds x, y, x, y from a drag until the run has caught up with it.
+ * `glide` is the share of the way to the next step, which is 0 unless a run is playing slowly.
  *
- * @typedef {{step: number, dial: number, handles: number[] | null}} Moment
+ * @typedef {{step: number, glide: number, dial: number, handles: number[] | null}} Moment
  */
 
 /**
@@ -94,8 +102,9 @@
  * @typedef {{pen: CanvasRenderingContext2D, plot: Projection, theme: Theme, moment: Moment}} Stroke
  *
  * A layer, ready to draw. `under` goes beneath plotly's points; `still` is drawn again only when
- * the axes or the dial move.
- * @typedef {{under?: (s: Stroke) => void, still?: (s: Stroke) => void, over?: (s: Stroke) => void}} Painter
+ * the axes or the dial move; `ground` is beneath all, and moves only with the axes. `read` words a place, for hover.
+ * `top` follows every layer's `over`, so that no path hides another's marker.
+ * @typedef {{ground?: (s: Stroke) => void, read?: (x: number, y: number) => string, under?: (s: Stroke) => void, still?: (s: Stroke) => void, over?: (s: Stroke) => void, top?: (s: Stroke) => void}} Painter
  *
  * What panels and tools may ask of the player.
  * @typedef {object} Host

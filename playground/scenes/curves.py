@@ -28,7 +28,8 @@ def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format
     steps = max(len(curve.values) for curve in curves) - 1
     layers: list[Layer] = [Cursor(by_step(np.arange(steps + 1)))]
     layers += [
-        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour) for curve in curves
+        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour)
+        for curve in curves[::-1]
     ]
     y_axis = figures.axis("", log=log, showgrid=True, gridcolor="@rule", tickformat=y_format, fixedrange=True)
     figure = figures.figure(
@@ -44,7 +45,7 @@ def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format
 def loss_panel(curves: Sequence[Curve]) -> Panel:
     values = np.concatenate([curve.values for curve in curves])
     explosive = values.min() >= 0 and values.max() > EXPLOSIVE * curves[0].values[0] > 0
-    return curve_panel("Loss", curves, log=bool(explosive))
+    return replace(curve_panel("Loss", curves, log=bool(explosive)), upfront=True)
 
 
 def step_sizes(path: Trace) -> Array:

@@ -11,11 +11,11 @@ from playground.errors import quoted
 from playground.runs.scores import Scores, measure
 from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
-from playground.scenes import figures
+from playground.scenes import figures, first_screen
 from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
 from playground.scenes.formulas import fit_formulas
 from playground.scenes.loss_contour import path_panel
-from playground.scenes.model import Draw, Panel, Readout, Scene, VerdictLine, by_step, fixed
+from playground.scenes.model import Draw, Panel, Progress, Readout, Scene, VerdictLine, by_step, fixed
 from playground.scenes.regions import data_view, points_panel, regions_panel
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
@@ -36,10 +36,10 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
     penalty = problem.objective.penalty(path.weights)
     # Rounding can leave a hair below zero when the penalty dwarfs the data term.
     data_term = np.maximum(path.losses - penalty, 0)
-    losses = [Curve("objective F", path.losses, "@path")]
+    losses = [Curve("loss", path.losses, "@path")]
     readouts = [Readout("F", by_step(path.losses))]
     if s.lam:
-        losses.append(Curve("data term", data_term, "@ink", "dot"))
+        losses.append(Curve("without penalty", data_term, "@ink", "dot"))
         readouts += [Readout("data term", by_step(data_term)), Readout("penalty", by_step(penalty))]
     if scores.test_loss is not None:
         losses.append(Curve("test loss" if s.loss == "mean" else "test loss, scaled alike", scores.test_loss, "@run1"))
@@ -58,7 +58,7 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
             with_drawing(regions, s, dataset, problem.split.held_out),
         ],
         steps=path.steps,
-        lines=[verdict_line(run.verdict)],
+        lines=[verdict_line(run.verdict, progress=Progress(path.losses, bool(run.optimiser.noise)))],
         curves=[
             loss_panel(losses),
             *descent_panels([("this run", "@path", path, problem.lowest)]),
@@ -67,6 +67,8 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
         notes=[*_diagnosis(run, scores), *run.notes],
+        intro=first_screen.FIT,
+        gauges=first_screen.fit_gauges(path.losses, scores),
     )
 
 
@@ -130,7 +132,7 @@ def waiting_scene(s: Settings, dataset: Dataset, message: str) -> Scene:
     }
     blank = figures.axis("", (0, 1), showticklabels=False, ticks="", fixedrange=True)
     empty = Panel("contour", "Loss over the weights", figures.figure([], blank, blank, annotations=[note]))
-    return Scene([empty, regions], lines=[VerdictLine("waiting", message)])
+    return Scene([empty, regions], lines=[VerdictLine("waiting", message)], intro=first_screen.FIT)
 
 
 def waiting_message(missing: list[str]) -> str:

@@ -28,12 +28,13 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
         figure = _figure(problem, plane)
     keys = [LegendEntry("★", "@warn", "optimum")] if problem.optimum else []
     if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
-        keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "−∇F"), *keys]
+        keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "downhill"), *keys]
     tools = []
     if problem.is_linear:
         own = problem.to_own_units[:, -problem.features.size :]
         tools.append(Pick(plane.origin @ own, plane.axes @ own))
-    return Panel("contour", "Loss over the weights", figure, layers, tools, keys, _caption(problem, plane, gap))
+    caption, faithful = _caption(problem, plane, gap), gap is None or gap <= LARGE_GAP
+    return Panel("contour", "Loss over the weights", figure, layers, tools, keys, caption, quiet=faithful)
 
 
 def places_of(plane: Slice, path: Trace) -> Array:

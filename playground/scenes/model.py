@@ -135,7 +135,34 @@ class Chord:
     error: float
 
 
+@dataclass(frozen=True, eq=False)
+class Contour:
+    """`heights` over `x` and `y`, row by row from the bottom, with a line at each of the rising `levels`.
+
+    Bands and lines carry their values. `lifting.py` makes these, and graphs, from a figure's traces.
+    """
+
+    x: Array
+    y: Array
+    heights: Array
+    levels: Array
+    style: Literal["bands", "lines", "dashes"]
+    colour: str
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A value for each step: bold up to the step on screen, and faint after it."""
+
+    values: Array
+    name: str
+    colour: str
+    dotted: bool = False
+
+
 Layer = Trail | Field | Marks | Cursor | HessianAxes | Chord
+# What the player alone is sent.
+PlayerLayer = Layer | Contour | Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,6 +224,7 @@ class Panel:
     """`hint` says what to click or drag, so a still picture leaves it out.
 
     `flat` stands in for a 3-D figure where there is no WebGL. A row of `short` panels takes less height.
+    A `quiet` caption waits under Details. An `upfront` curve is shown with the stage, where there is room.
     """
 
     id: str
@@ -209,6 +237,8 @@ class Panel:
     hint: str = ""
     flat: "Panel | None" = None
     short: bool = False
+    quiet: bool = False
+    upfront: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,9 +258,21 @@ class AdviceButton:
     changes: dict[str, str]
 
 
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """What the player puts into words until a run ends. A `noisy` run's steps each see only some rows."""
+
+    losses: Array
+    noisy: bool = False
+
+
 @dataclass(frozen=True)
 class VerdictLine:
-    """A verdict on screen. `label` and `colour` say whose it is, and `detail` is its table column."""
+    """A verdict on screen. `label` and `colour` say whose it is, and `detail` is its table column.
+
+    `text` is the whole sentence, which waits behind "Why" if there is a `headline`.
+    With `progress`, the verdict is held back until the run's last step.
+    """
 
     status: str
     text: str
@@ -238,6 +280,8 @@ class VerdictLine:
     colour: str = "@ink"
     detail: str = ""
     advice: AdviceButton | None = None
+    headline: str = ""
+    progress: Progress | None = None
 
 
 @dataclass(frozen=True)
@@ -251,8 +295,9 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`stage` is always in view, `curves` are tabs below it, and `formulas` pair a label with LaTeX.
+    """`intro` says in one sentence what the `stage` shows, and `gauges` are the numbers beside it.
 
+    `curves`, `readouts` and `formulas` (a label with LaTeX) wait under Details; with no curves, nothing is folded.
     With `lines_by`, only the line at that position shows. With `line_headings`, lines form a table.
     """
 
@@ -267,3 +312,5 @@ class Scene:
     dial: Scale | None = None
     timeline: Scale | None = None
     notes: Sequence[str] = field(default_factory=tuple)
+    intro: str = ""
+    gauges: Sequence[Readout] = ()

@@ -9,10 +9,11 @@ from playground.engine.schedules import SCHEDULES
 from playground.errors import quoted
 from playground.runs.single import FitRun, Run, SurfaceRun
 from playground.runs.slices import slice_for
+from playground.scenes import first_screen
 from playground.scenes.curves import Curve, descent_panels, loss_panel
 from playground.scenes.fit import view_of
 from playground.scenes.loss_contour import contour_panel, places_of
-from playground.scenes.model import LegendEntry, Panel, Readout, Scene, Trail, by_step
+from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, by_step
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import Canvas
 from playground.scenes.surface_panel import surface_panel
@@ -88,6 +89,7 @@ def _race_scene(s: Settings, runs: Sequence[Run], stage: list[Panel]) -> Scene:
                 label=names[at],
                 colour=RUN_COLOURS[at],
                 detail=_steps_to_tolerance(run),
+                progress=Progress(run.path.losses, bool(run.optimiser.noise)),
             )
             for at, run in enumerate(runs)
         ],
@@ -97,6 +99,7 @@ def _race_scene(s: Settings, runs: Sequence[Run], stage: list[Panel]) -> Scene:
             *descent_panels(tracks),
         ],
         readouts=[Readout(f"F of {name}", by_step(path.losses)) for name, _, path, _ in tracks],
+        intro=first_screen.RACE,
     )
 
 

@@ -147,7 +147,9 @@ class Canvas:
             meaning = "Each line is one run's boundary." if self.is_plane else "The curve is σ(f(x))."
         caption = " ".join(dict.fromkeys(filter(None, [meaning, panel.caption, *(text for _, text in layers)])))
         keys = [*panel.keys, *([LegendEntry("┅", "@muted", "optimum")] if under else [])]
-        return replace(panel, layers=[layer for layer, _ in layers], keys=keys, caption=caption)
+        return replace(
+            panel, layers=[layer for layer, _ in layers], keys=keys, caption=caption, quiet=caption == meaning
+        )
 
 
 def regions_panel(

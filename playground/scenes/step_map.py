@@ -9,7 +9,7 @@ from playground.arrays import Array, View
 from playground.runs.compare import nearest_to_classic
 from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
-from playground.scenes import figures
+from playground.scenes import figures, first_screen
 from playground.scenes.loss_contour import contour_panel, places_of
 from playground.scenes.model import (
     Cursor,
@@ -57,6 +57,7 @@ def step_map_scene(runs: Sequence[FitRun], view: View) -> Scene:
         lines_by="dial",
         dial=Scale("η", [number(eta) for eta in etas], nearest_to_classic(problem, etas)),
         readouts=[Readout("η", by_dial(etas)), Readout("F", Track(losses, ("dial", "step")))],
+        intro=first_screen.STEP_MAP,
         notes=runs[0].notes,
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from playground.arrays import Array, View
 from playground.runs.basins import start_everywhere
 from playground.runs.single import SurfaceRun
-from playground.scenes import figures
+from playground.scenes import figures, first_screen
 from playground.scenes.curves import Curve, descent_panels, loss_panel, step_sizes
 from playground.scenes.formulas import surface_formulas
 from playground.scenes.model import (
@@ -17,6 +17,7 @@ from playground.scenes.model import (
     Layer,
     LegendEntry,
     Panel,
+    Progress,
     Readout,
     Scene,
     Trail,
@@ -74,10 +75,13 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
         stage=stage,
         steps=steps,
         lines=[
-            verdict_line(run.verdict, label=name if len(runs) > 1 else "", colour=colour)
+            verdict_line(
+                run.verdict, label=name if len(runs) > 1 else "", colour=colour, progress=Progress(run.path.losses)
+            )
             for run, (name, colour, _, _) in zip(runs, tracks, strict=True)
         ],
         curves=[_heights_panel(runs, names), *descent_panels(tracks)],
+        intro=first_screen.SURFACES_3D if s.look == "3d" else first_screen.SURFACES,
         formulas=surface_formulas(surfaces, runs[0].optimiser),
         readouts=[
             *readouts,

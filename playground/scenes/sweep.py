@@ -8,7 +8,7 @@ import numpy as np
 from playground.arrays import Array, View
 from playground.runs.compare import Sweep
 from playground.runs.scores import measure
-from playground.scenes import figures
+from playground.scenes import figures, first_screen
 from playground.scenes.curves import Curve
 from playground.scenes.fit import accuracy_curves
 from playground.scenes.formulas import objective_formulas
@@ -67,6 +67,7 @@ def sweep_scene(sweep: Sweep, view: View) -> Scene:
             *(Readout(f"{curve.name} loss", by_step(curve.values)) for curve in losses),
             *(Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies),
         ],
+        intro=first_screen.SWEEP,
         timeline=Scale("λ", [number(lam) for lam in sweep.lams]),
         notes=[*problem.split.dataset.notes, *([] if sweep.exact else approximate)],
     )

@@ -9,9 +9,9 @@ from playground.scenes.model import AdviceButton, VerdictLine
 from playground.settings.table import TABLE
 
 
-def verdict_line(verdict: Verdict, changes: Mapping[str, Any] | None = None, **more: str) -> VerdictLine:
+def verdict_line(verdict: Verdict, changes: Mapping[str, Any] | None = None, **more: Any) -> VerdictLine:
     """`changes` stand in for the advice, where the page needs it in another form."""
     headline, reason = headline_and_reason(verdict)
     texts = {key: TABLE[key].kind.format(value) for key, value in (changes or verdict.advice or {}).items()}
     button = AdviceButton(what_to_try(verdict.advice), texts) if verdict.advice else None
-    return VerdictLine(verdict.status, f"{headline}: {reason}.", advice=button, **more)
+    return VerdictLine(verdict.status, f"{headline}: {reason}.", advice=button, headline=headline, **more)

@@ -16,6 +16,7 @@ import numpy as np
 from latex2mathml.converter import convert
 from numpy.typing import NDArray
 
+from playground.scenes.lifting import lifted
 from playground.scenes.model import Panel, Scene, Track
 from playground.scenes.palette import PALETTE
 
@@ -64,7 +65,8 @@ class _Packer:
             return {"kind": "Track", "values": values, "by": value.by}
         fields = {"kind": type(value).__name__, **vars(value)}
         if isinstance(value, Panel):
-            fields["figure"] = json.loads(figure := self.text(value.figure))
+            rest, fields["layers"] = lifted(value)
+            fields["figure"] = json.loads(figure := self.text(rest))
             # Lets the player skip plotly when only the layers have changed.
             fields["stamp"] = _digest(OFFSET.sub("", figure))
         return fields

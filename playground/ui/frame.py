@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import streamlit as st
 
+from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
 from playground.settings.table import Settings, on_data, showable
@@ -24,7 +25,7 @@ SCRIPTS = {
     "compare": "pages/compare.py",
     "lessons": "pages/lessons.py",
 }
-STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}</style>"
+STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}{player.source('skeleton.css')}</style>"
 # Streamlit keeps an emptied sidebar on screen until the next rerun.
 NO_SIDEBAR = '<style>[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }</style>'
 # What has been imported lives for ever, so the collector need not stop every visitor to look through it.

@@ -61,7 +61,8 @@ def test_the_search_for_a_violating_pair(tab):
 
 def marker_and_minimum(tab):
     """Where the player paints its marker, and where plotly paints the minimum."""
-    screen = tab.screen()[130:600, 300:]
+    left, top, width, height = map(int, tab.panel("surface0").locator(".dp-area").bounding_box().values())
+    screen = tab.screen()[top : top + height, left : left + width]
     near = (np.abs(screen - rgb(name)).max(axis=2) < 30 for name in ("path", "star"))
     return [np.argwhere(found).mean(axis=0) if found.any() else None for found in near]
 
@@ -78,7 +79,7 @@ def test_the_path_stays_on_the_3d_surface_as_it_turns(tab):
         hiding.evaluate("style => style.remove()")
         assert np.abs(marker - minimum).max() < 5
         places.append(marker)
-        tab.drag((1150, 250), (1260, 250))
+        tab.drag((900, 250), (1010, 250))
     assert np.abs(places[0] - places[1]).max() > 15
 
 
@@ -142,7 +143,7 @@ def test_dragging_eta_moves_path_and_boundary_without_the_server(tab):
     assert np.abs(tab.colours("regions", [(3.5, 2.5)]) - before).max() > 10
     tab.page.mouse.up()
     tab.player.get_by_role("slider", name="η").fill("45")
-    expect(tab.verdict).to_have_text(runs[45].verdict.text)
+    expect(tab.verdict).to_contain_text(runs[45].verdict.text)
     assert len(tab.frames_sent) == asked
 
 

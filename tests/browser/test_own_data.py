@@ -40,7 +40,7 @@ def test_an_upload_is_fitted_previewed_and_private(new_tab, tmp_path):
     assert final_loss(tab) == pytest.approx(fit_of(tab.page.url, read_table(TABLE.encode())).path.losses[-1], rel=1e-3)
     tab.choose("Second feature", "(one feature only)")
     expect(tab.panel("regions")).to_contain_text("Predicted probability")
-    expect(tab.panel("contour")).to_contain_text("Exact")
+    expect(tab.page.locator(".dp-captions")).to_contain_text("Exact")
     stranger = new_tab()
     stranger.page.goto(tab.page.url)
     expect(stranger.page.get_by_text("Upload or paste a table")).to_be_visible()

@@ -100,6 +100,7 @@ def test_rings_are_on_this_steps_mistakes(tab):
 def test_this_steps_numbers_are_pythons(tab):
     tab.open("?data=iris&step=17")
     run = fit_of("?data=iris")
+    tab.button("Details").click()
     shown = dict(text.split("\n") for text in tab.page.locator(".dp-readouts > div").all_inner_texts())
     assert float(shown["F"]) == pytest.approx(run.path.losses[17], rel=1e-3)
     weights = [float(part.replace("−", "-")) for part in shown["b, w₁, w₂ in the data's units"].split(",")]

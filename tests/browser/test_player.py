@@ -87,7 +87,7 @@ def test_slider_and_safe_step(tab):
 def test_hover_works_during_play(tab):
     tab.open("?speed=2")
     tab.page.mouse.move(*tab.pixels("contour", [(1, 0)])[0])
-    expect(tab.panel("contour").locator(".hoverlayer")).to_contain_text("height")
+    expect(tab.panel("contour").locator(".dp-tip")).to_contain_text("height")
     expect(tab.button("Pause")).to_be_visible()
 
 
@@ -161,9 +161,10 @@ def test_every_example_is_one_click(tab):
 
 def test_curves_switch_and_scrub(new_tab):
     tab = new_tab(viewport={"width": 1366, "height": 1200}).open("?step=0")
-    for name in ("F − F*", "‖∇F‖", "ηₖ", "Accuracy", "Loss"):
+    tab.button("Details").click()
+    for name in ("F − F*", "‖∇F‖", "ηₖ", "Accuracy"):
         tab.button(name).click()
-        expect(tab.panel(name).locator(".js-line").first).to_be_attached()
+        expect(tab.panel(name).locator(".dp-still")).to_be_visible()
     tab.page.mouse.click(*tab.pixels("Loss", [(60, 0.5)])[0])
     assert tab.step == 60
 

@@ -68,11 +68,11 @@ def test_the_exported_page_plays_with_no_server(new_tab, tmp_path):
     tab.seek(15)
     run = fit_of("?model=kernel&data=moons")
     assert tab.has_marker("contour", slice_for(run.problem, [run.path]).coordinates(run.path.weights[15]))
-    expect(tab.verdict).to_have_text(run.verdict.text)
+    expect(tab.verdict).to_contain_text(run.verdict.text)
     expect(tab.button("Share")).to_be_hidden()
 
 
 def test_a_result_shows_as_the_player_in_a_notebook(tab):
     result = playground.surface(surface="wells")
     tab.page.set_content(result._repr_html_())
-    expect(tab.page.frame_locator("iframe").locator(".dp-verdict")).to_have_text(result.verdict)
+    expect(tab.page.frame_locator("iframe").locator(".dp-verdict")).to_contain_text(result.verdict)

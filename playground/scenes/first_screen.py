@@ -1,0 +1,19 @@
+"""The plain words and the few numbers that a visitor sees before opening anything."""
+
+from playground.arrays import Array
+from playground.runs.scores import Scores
+from playground.scenes.model import Readout, by_step
+
+FIT = "The dot is the model: each step downhill on the loss moves the boundary between the two classes."
+SURFACES = "Each map is a landscape seen from above, and its dot walks downhill one step at a time."
+SURFACES_3D = "Each picture is a landscape, and its dot walks downhill one step at a time."
+RACE = "Each colour is one run: they all leave the same start, and race downhill."
+STEP_MAP = "The same descent at many step sizes: pick one in the upper row, and watch it run in the lower."
+SWEEP = "The best model at each penalty: as the penalty weakens, it follows the training points more closely."
+
+
+def fit_gauges(losses: Array, scores: Scores) -> list[Readout]:
+    gauges = [Readout("loss", by_step(losses)), Readout("accuracy", by_step(scores.train_accuracy), "percent")]
+    if scores.test_accuracy is not None:
+        gauges.append(Readout("test accuracy", by_step(scores.test_accuracy), "percent"))
+    return gauges
