@@ -101,7 +101,7 @@ def test_verdicts_on_data(query, status, words):
         ("surface=himmelblau&tol=100", "descending", "Stopped too soon"),
         ("formula=-exp(-x^2-y^2)&start=2.5,2.5", "descending", "plateau"),
         ("formula=sqrt(x^2%2By^2)&schedule=backtracking&eta=1&steps=40", "converged", "corner"),
-        ("formula=|x-0.3y|%2B0.01|y|&start=1,2&schedule=backtracking&eta=1&steps=60", "descending", "no step tried"),
+        ("formula=|x-0.3y|%2B0.01|y|&start=1,2&schedule=backtracking&eta=1&steps=60", "descending", "Still descending"),
         ("formula=exp(x)%2By^2", "no_minimum", "never reaches"),
         ("formula=exp(x%2By)%2B(x-y)^2&method=newton&eta=1", "no_minimum", "never reaches"),
         ("formula=max(0,x)^2%2By^2&eta=0.1&steps=5", "descending", "steps ran out"),
