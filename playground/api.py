@@ -11,8 +11,10 @@ from playground.arrays import Array
 from playground.data.tables import MAX_BYTES, read_table
 from playground.engine.sentences import sentence
 from playground.errors import InputError, quoted
+from playground.models.baselines import learn
+from playground.models.problem import FitProblem
 from playground.runs.advice import advised
-from playground.runs.scores import measure
+from playground.runs.scores import measure, squared_errors
 from playground.runs.single import Run, run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
 from playground.settings.defaults import page_defaults
@@ -45,10 +47,13 @@ class Result:
 @dataclass(frozen=True)
 class FitResult(Result):
     rows: int
-    train_accuracy: float
+    train_accuracy: float | None
     test_accuracy: float | None
-    smoothness: float
+    smoothness: float | None
     optimum: dict[str, Any] | None
+    features: list[str] | None = field(default=None, kw_only=True)
+    train_error: float | None = field(default=None, kw_only=True)
+    test_error: float | None = field(default=None, kw_only=True)
 
 
 def fit(csv: str | Path | None = None, **settings: Any) -> FitResult:
@@ -75,18 +80,18 @@ def fit_result(given: Mapping[str, Any], csv: str | Path | None) -> FitResult:
     s = page_defaults("fit", {**given, **({"data": "file"} if upload else {})})
     run = advised(s, run_fit(s, load_dataset(s, upload)))
     problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
-    scores = measure(problem, last[None])
+    baselines = [learn(name, problem.split).summary for name in s.baselines if TABLE["baselines"].applies(s)]
 
     def own(weights: Array) -> list[float] | None:
-        return (weights @ problem.to_own_units).tolist() if problem.is_linear else None
+        return (weights @ problem.to_own_units).tolist() if problem.has_named_weights else None
 
     return FitResult(
         **_outcome(run),
         weights=own(last),
-        notes=run.notes + _unused(s, given),
+        notes=run.notes + baselines + _unused(s, given),
         rows=len(problem.split.held_out),
-        train_accuracy=float(scores.train_accuracy[0]),
-        test_accuracy=None if scores.test_accuracy is None else float(scores.test_accuracy[0]),
+        **_quality(problem, last),
+        features=list(problem.weight_names) if problem.has_named_weights else None,
         smoothness=problem.smoothness,
         optimum={"loss": optimum.loss, "weights": own(optimum.weights)} if optimum else None,
         _source=(s, upload),
@@ -106,6 +111,17 @@ def surface_result(given: Mapping[str, Any]) -> Result:
         s.versus != "none"
     )
     return Result(**_outcome(run), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
+
+
+def _quality(problem: FitProblem, weights: Array) -> dict[str, Any]:
+    """Accuracies for classes, and mean squared errors for a target."""
+    found: dict[str, Array | None] = dict.fromkeys(("train_accuracy", "test_accuracy"))
+    if problem.split.dataset.target:
+        found["train_error"], found["test_error"] = squared_errors(problem, weights[None])
+    else:
+        scores = measure(problem, weights[None])
+        found = {"train_accuracy": scores.train_accuracy, "test_accuracy": scores.test_accuracy}
+    return {name: None if values is None else float(values[0]) for name, values in found.items()}
 
 
 def _unused(s: Settings, given: Mapping[str, Any]) -> list[str]:

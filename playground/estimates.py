@@ -55,13 +55,23 @@ def stationary_points(operations: int) -> Job:
     return Job("Finding stationary points", 2000 * _formula_seconds(operations), lower="the formula's length")
 
 
-def optimum(rows: int, size: int) -> Job:
+def optimum(rows: int, size: int, corners: bool) -> Job:
     seconds = 0.005 + rows * (1.5e-6 + size * (4e-9 * size if size <= DENSE_SOLVER_UP_TO else 4e-7))
-    return Job("Finding the optimum", seconds, lower="γ or the number of rows")
+    if corners:
+        seconds = 60 * (4e-4 + rows * (3e-7 + size * (6e-9 + 4e-11 * size)) + 2e-11 * size**3)
+    return Job("Finding the optimum", seconds, 3 * size**2 * corners, "γ, the degree or the number of rows")
 
 
-def sweep(penalties: int, rows: int, size: int) -> Job:
-    return Job("This sweep", penalties * optimum(rows, size).seconds)
+def sweep(*optima: Job) -> Job:
+    return Job("This sweep", sum(job.seconds for job in optima))
+
+
+def polynomial_terms(rows: int, terms: int) -> Job:
+    return Job("Building the polynomial's terms", 1e-7 * rows * terms, 3 * rows * terms, "the degree or the rows")
+
+
+def perceptron(rows: int, passes: int) -> Job:
+    return Job("Training the perceptron", 6e-6 * rows * passes)
 
 
 def second_model(numbers: int) -> Job:

@@ -14,7 +14,16 @@ from playground.settings.links import link
 from tests.support import fitted, settings, strict_json
 
 COMMON_FIELDS = {"cause", "advice", "status", "verdict", "losses", "weights", "notes"}
-FIT_FIELDS = COMMON_FIELDS | {"rows", "train_accuracy", "test_accuracy", "smoothness", "optimum"}
+FIT_FIELDS = COMMON_FIELDS | {
+    "features",
+    "train_error",
+    "test_error",
+    "rows",
+    "train_accuracy",
+    "test_accuracy",
+    "smoothness",
+    "optimum",
+}
 TABLES = {
     "one-class": "a,b,y\n1,2,1\n2,1,1\n3,5,1\n",
     "constant": "a,b,y\n7,1.5,0\n7,2,1\n7,3.5,0\n7,4,1\n7,5.5,1\n",

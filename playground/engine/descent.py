@@ -11,7 +11,7 @@ from playground import work
 from playground.arrays import Array
 from playground.engine.methods import CONSTANTS
 from playground.engine.optimiser import Optimiser
-from playground.engine.problem import Objective, Problem
+from playground.engine.problem import Objective, Problem, ProximalStep
 from playground.engine.searches import Ray
 from playground.engine.trace import LARGEST, Recorder, Trace
 
@@ -32,13 +32,15 @@ def descend(
     for values, name in zip(memory, method.memories, strict=True):
         for run, trace in enumerate(earlier):
             values[run] = trace.memory.get(name, 0)
+    proximal: ProximalStep | None = getattr(objective, "proximal", None)
     draws: Iterator[Any] = islice(noise.draws() if noise else (), taken, None)
     # Overflow is an outcome here, which the recorder notices and reports.
     with np.errstate(all="ignore"):
         loss, gradient = objective.value_and_gradient(w)
         first_loss = np.array([trace.losses[0] for trace in earlier]) if earlier else loss
         log = Recorder(w, len(rates), method.memories, optimiser.tol, np.fmax(ceiling, 1e6 * np.abs(first_loss)))
-        log.record(0, w, loss, gradient, np.zeros(1), memory)
+        slope = proximal.stride(w, gradient, rates[:1].T) if proximal and len(rates) else gradient
+        log.record(0, w, loss, slope, np.zeros(1), memory)
         for k, eta in enumerate(rates, 1):
             if not np.count_nonzero(log.running):
                 break
@@ -50,9 +52,9 @@ def descend(
                 ray = Ray(w[live], move[live], loss[live], (gradient * move).sum(axis=1)[live])
                 eta[live] = search.find(objective, ray, eta[live], optimiser.constants)
                 result = w - eta[:, None] * move
-            w = result
+            w = proximal.step(result, eta[:, None]) if proximal else result
             loss, gradient = objective.value_and_gradient(w)
-            log.record(k, w, loss, gradient, eta, memory)
+            log.record(k, w, loss, proximal.stride(w, gradient, eta[:, None]) if proximal else gradient, eta, memory)
             work.progress(k / len(rates))
     return log.traces(memory)
 

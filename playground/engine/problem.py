@@ -13,6 +13,15 @@ from playground.work import Job
 FlatPlace = Literal["minimum", "saddle", "plateau"]
 
 
+class ProximalStep(Protocol):
+    """How a penalty with corners is applied, after each step along the rest of the gradient."""
+
+    def step(self, w: Array, eta: Array) -> Array: ...
+
+    def stride(self, w: Array, gradient: Array, eta: Array) -> Array:
+        """The whole step's length over η, which takes the gradient's place in saying how far from rest w is."""
+
+
 class Objective(Protocol):
     """A function of p weights, evaluated at m points at once: `w` is always (m, p).
 
@@ -48,6 +57,8 @@ class Facts:
     # Set where the slope is bounded but for a penalty λ‖w‖², so that only the penalty can make weights explode.
     lam: float | None = None
     uneven_features: bool = False
+    # The loss has corners at its minimum, so the gradient need not vanish there.
+    judged_by_height: bool = False
     convex: bool = True
     curves_down: bool = False
     heights_in_view: tuple[float, float] = (np.inf, np.inf)

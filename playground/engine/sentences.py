@@ -32,10 +32,18 @@ SENTENCES: dict[str, dict[tuple[str, str], tuple[str, str]]] = {
             CONVERGED + " to a local minimum only",
             "the loss is {loss} here and {elsewhere} elsewhere",
         ),
+        ("corner", "height"): (
+            CONVERGED + "{gap}",
+            "this loss has corners, so it is judged by its height and not its slope",
+        ),
         ("corner", ""): ("Converged to a corner", "the gradient is not 0 there, but every direction leads uphill"),
         ("tolerance", ""): (CONVERGED + ", but only by the tolerance", "‖∇F‖ is {slope}, and some fall is left"),
     },
     "descending": {
+        ("corner", ""): (
+            "Hovering {after}{gap}",
+            "at a corner the slope stays steep, so steps hop around it, which is no fault",
+        ),
         ("almost_there", ""): ("Almost there {after}{gap}", "what is left is too little to see"),
         ("tolerance", ""): ("Stopped too soon{gap}", "the tolerance is so wide that ‖∇F‖ = {slope} passes it"),
         ("plateau", ""): ("Stalled on a plateau {after}", FLAT + "this is no minimum: the ground is just very flat"),

@@ -19,6 +19,8 @@ SAME_HEIGHT = 1e-3
 ALMOST = 1e-4
 # A gradient this long is a plain slope, whatever the tolerance says.
 STEEP = 1e-3
+# Within this share of the fall, bouncing around a corner is the best that a fixed step can do.
+HOVERING = 0.1
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,12 @@ def _out_of_steps(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
         return _diverged(path, optimiser, facts)
     too_large = past_stability(path, optimiser, facts)
     gap = _gap(path, facts)
+    if facts.judged_by_height and gap is not None:
+        fall, late = max(first - last + gap, abs(last)), path.losses[3 * path.steps // 4 :] - last + gap
+        if gap <= max(optimiser.tol, SAME_HEIGHT * fall):
+            return Verdict("converged", "corner", "height")
+        if trend == "bouncing" and late.max() < HOVERING * fall and not optimiser.noise:
+            return Verdict("descending", "corner")
     close = gap is not None and gap < min(max(ALMOST * (first - last), 1e-6 * abs(last)), _same_height(path))
     if close and not too_large:
         return Verdict("descending", "almost_there")

@@ -101,8 +101,13 @@ def _descent(run: FitRun | SurfaceRun, model: Model, taken: set[str]) -> str:
     optimiser, path = run.optimiser, run.path
     names = _rule_names(optimiser, taken)
     (setup, gradient), record = GRADIENTS[type(optimiser.noise)], _record(path, model)
-    loop = [f"if {model.norm}(gradient(w)) <= tol:", "    break"] if path.stop == Stop.SMALL_GRADIENT else []
-    loop += [f"g = {gradient}  # 1. the gradient", *_step(optimiser, names), *record]
+    loop = [f"g = {gradient}  # 1. the gradient", *_step(optimiser, names)]
+    loop += ["w = proximal(w, eta_k)  # 4. the penalty"] * model.proximal + record
+    if path.stop == Stop.SMALL_GRADIENT:
+        # With a proximal step, it is that step which shrinks to nothing, and not the gradient.
+        slope = "(w - proximal(w - eta_k * gradient(w), eta_k)) / eta_k" if model.proximal else "gradient(w)"
+        loop = [f"if {model.norm}({slope}) <= tol:", "    break", *loop]
+        setup = [*setup, *[f"eta_k = {float(optimiser.rates(np.array([optimiser.eta]))[0, 0])!r}"] * model.proximal]
     return "\n".join(
         [
             "# Descent",

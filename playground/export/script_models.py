@@ -8,7 +8,6 @@ import numpy as np
 
 from playground.arrays import Array, Indices
 from playground.data.cells import number_text
-from playground.data.split import Split
 from playground.engine.trace import Stop
 from playground.formulas.source import function_source, to_source
 from playground.models.kernels import COMPARISONS, Kernel
@@ -39,6 +38,7 @@ class Model:
     loss: str = "loss"
     inner: str = "np.dot"
     norm: str = "np.linalg.norm"
+    proximal: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
 
 
@@ -65,15 +65,23 @@ def surface_model(run: SurfaceRun) -> Model:
 def fit_model(run: FitRun) -> Model:
     problem, kernel, batched = run.problem, run.problem.features.kernel, bool(run.optimiser.noise)
     data, settings = (
-        _data(problem.split, problem.choices.scale),
-        {"lam": problem.loss.lam, **(vars(kernel) if kernel else {})},
+        _data(problem),
+        {"lam": problem.loss.lam, "degree": problem.choices.degree, **(vars(kernel) if kernel else {})},
     )
-    title = "kernel logistic regression" if kernel else "logistic regression"
+    model = "kernel" if kernel else "polynomial" if problem.choices.degree else "linear"
+    title = f"a {model} model with the {problem.objective.cost.title.lower()} cost"
     if kernel and _runs_on_alpha(run, kernel):
         start = _start(run.start, "n + 1" if problem.features.bias else "n")
         definitions = [_kernel(kernel), *_alpha_form(problem, batched)]
         return Model(title, data, definitions, start, inner="inner", norm="norm", settings=settings)
-    return Model(title, data, _weight_form(problem, batched), _weight_start(run), settings=settings)
+    return Model(
+        title,
+        data,
+        _weight_form(problem, batched),
+        _weight_start(run),
+        settings=settings,
+        proximal=bool(problem.objective.proximal),
+    )
 
 
 def _runs_on_alpha(run: FitRun, kernel: Kernel) -> bool:
@@ -81,10 +89,10 @@ def _runs_on_alpha(run: FitRun, kernel: Kernel) -> bool:
     problem, optimiser, path = run.problem, run.optimiser, run.path
     features = problem.features
     # A method with a known stability only adds up gradients, so it makes the same run on α as on the factor.
-    if features.pivots is None or not optimiser.stability:
+    if features.pivots is None or not optimiser.stability or problem.objective.cost.rounded:
         return False
     rises = (np.diff(path.losses) > 1e-12 * path.losses[0]).any()
-    if rises and path.etas.max() * problem.smoothness > 2:
+    if rises and path.etas.max() * problem.objective.curvature_scale > 2:
         # Bouncing magnifies the difference.
         return False
     if path.stop != Stop.SMALL_GRADIENT:
@@ -97,24 +105,33 @@ def _runs_on_alpha(run: FitRun, kernel: Kernel) -> bool:
     return bool(np.abs(path.gradient_norms**2 - optimiser.tol**2).min() > doubt)
 
 
-def _data(split: Split, scale: bool) -> str:
-    dataset, training = split.dataset, ~split.held_out
+def _data(problem: FitProblem) -> str:
+    dataset, training = problem.split.dataset, ~problem.split.held_out
     rows = np.column_stack([dataset.x[training], dataset.y[training]])
     lines = [
         "# Data: each training row holds its features, then its label",
         f"features = {list(dataset.features)!r}",
-        f"classes = {dict(zip((-1, 1), dataset.classes, strict=True))!r}",
+        f"target = {dataset.target!r}"
+        if dataset.target
+        else f"classes = {dict(zip((-1, 1), dataset.classes, strict=True))!r}",
         'table = """',
         *(" ".join(map(number_text, row.tolist())) for row in rows),
         '"""',
-        "data = np.loadtxt(table.splitlines())",
+        "data = np.loadtxt(table.splitlines(), ndmin=2)",
         "X, y, n = data[:, :-1], data[:, -1], len(data)",
     ]
-    if scale and np.array_equal(split.spread, dataset.x[training].std(axis=0)):
+    if terms := problem.features.monomials:
+        lines.append("# Polynomial features: each row of `powers` is one term, and gives each feature's power in it.")
+        lines.append(f"powers = np.reshape({literal(terms.powers.ravel())}, {terms.powers.shape})")
+        lines.append("X = np.array([np.prod(X**row, axis=1) for row in powers]).T")
+    if (
+        problem.choices.scale
+        and np.ptp(problem.features.phi if terms else dataset.x[training], axis=0)[-len(problem.units.spread) :].all()
+    ):
         lines.append("X = (X - X.mean(axis=0)) / X.std(axis=0)  # standardise")
-    elif scale:
+    elif problem.choices.scale:
         lines.append("# Standardise, but only centre a feature that is constant.")
-        lines.append(f"X = (X - {literal(split.centre)}) / {literal(split.spread)}")
+        lines.append(f"X = (X - {literal(problem.units.centre)}) / {literal(problem.units.spread)}")
     return "\n".join(lines)
 
 
@@ -129,8 +146,7 @@ def _weighting(problem: FitProblem) -> str:
 
 def _cost(problem: FitProblem, order: int, y: str = "y") -> str:
     """Each row's cost, or its slope or curvature, from the scores `f`."""
-    tree = problem.objective.cost.trees[order]
-    return f"({to_source(tree, {'y': y})})" if tree.op == "+" else to_source(tree, {"y": y})
+    return to_source(problem.objective.cost.trees[order], {"y": y})
 
 
 def _weight_form(problem: FitProblem, batched: bool) -> list[str]:
@@ -148,10 +164,11 @@ def _weight_form(problem: FitProblem, batched: bool) -> list[str]:
     model += f"\n{_weighting(problem)}"
     if free:
         model += "\npenalised = np.arange(Phi.shape[1]) > 0  # the bias goes free"
-    shrunk, identity = ("penalised * w", "np.diag(penalised)") if free else ("w", "np.eye(len(w))")
-    penalty, slope, curve = (f" + lam * ({shrunk} @ w)", f" + 2 * lam * {shrunk}", f" + 2 * lam * {identity}")
-    if not problem.loss.lam:
-        penalty = slope = curve = ""
+    objective, lam = problem.objective, "lam * penalised" if free else "lam"
+    size, pull, bend = (to_source(tree) for tree in objective.weight_cost.trees)
+    penalty = f" + lam * np.sum({'penalised * ' * free}{size})" if problem.loss.lam else ""
+    slope = f" + {lam} * {pull}" if penalty and not objective.proximal else ""
+    curve = slope and f" + {lam} * {bend} * np.eye(len(w))"
     gradient = f"""\
 def gradient(w):
     f = Phi @ w
@@ -171,8 +188,14 @@ def loss(w):
     hessian = f"""\
 def hessian(w):
     f = Phi @ w
-    return c * (Phi.T * {_cost(problem, 2)}) @ Phi{curve}"""
-    return [*([_kernel(features.kernel)] if features.kernel else []), model, loss, gradient, hessian]
+    curvature = {_cost(problem, 2)}
+    return c * (Phi.T * curvature) @ Phi{curve}"""
+    definitions = [*([_kernel(features.kernel)] if features.kernel else []), model, loss, gradient, hessian]
+    if objective.proximal:
+        step = to_source(objective.weight_cost.proximal_tree, {"lam": lam})
+        about = "The penalty's own step, which pulls each weight towards 0 and stops there."
+        definitions.append(f'def proximal(w, eta):\n    """{about}"""\n    return {step}')
+    return definitions
 
 
 def _alpha_form(problem: FitProblem, batched: bool) -> list[str]:
@@ -218,7 +241,7 @@ def _start(start: Start, size: str) -> str:
 
 def _weight_start(run: FitRun) -> str:
     start, features = run.start, run.problem.features
-    if run.problem.is_linear and isinstance(start.choice, tuple) and run.problem.choices.scale:
+    if run.problem.has_named_weights and isinstance(start.choice, tuple) and run.problem.choices.scale:
         return f"w = np.array({literal(run.path.weights[0])})  # the start, in standardised units"
     if features.pivots is None or start.choice == "zero":
         return _start(start, "Phi.shape[1]")

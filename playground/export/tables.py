@@ -10,7 +10,7 @@ import numpy as np
 from playground.arrays import Array, Mask
 from playground.data.cells import is_word, number_text, tidy
 from playground.data.dataset import Dataset
-from playground.runs.scores import measure
+from playground.runs.scores import measure, squared_errors
 from playground.runs.single import FitRun, SurfaceRun
 
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -42,13 +42,15 @@ def trajectory_csv(run: FitRun | SurfaceRun) -> str:
 
 def _fit_columns(run: FitRun) -> list[tuple[str, Array]]:
     problem = run.problem
-    scores = measure(problem, run.path.weights)
-    columns = [("training accuracy", scores.train_accuracy)]
-    if scores.test_accuracy is not None:
-        columns.append(("test accuracy", scores.test_accuracy))
-    if problem.is_linear:
+    if problem.split.dataset.target:
+        kind, (training, test) = "error", squared_errors(problem, run.path.weights)
+    else:
+        scores = measure(problem, run.path.weights)
+        kind, training, test = "accuracy", scores.train_accuracy, scores.test_accuracy
+    columns = [(f"training {kind}", training), *([] if test is None else [(f"test {kind}", test)])]
+    if problem.has_named_weights:
         weights = (run.path.weights @ problem.to_own_units).T
-        names = ["bias", *(f"weight of {name}" for name in problem.split.dataset.features)]
+        names = ["bias", *(f"weight of {name}" for name in problem.weight_names)]
         columns += zip(names[-len(weights) :], weights, strict=True)
     return columns
 

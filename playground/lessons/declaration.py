@@ -58,4 +58,4 @@ def fit_of(s: Settings) -> FitRun:
 
 def at_safe_step(s: Settings) -> Settings:
     """η = 1/L."""
-    return replace(s, eta=float(f"{1 / problem_of(s).smoothness:.3g}"))
+    return replace(s, eta=float(f"{problem_of(s).classic_eta:.3g}"))

@@ -17,7 +17,7 @@ OUTCOMES = {
 
 def explain_size(s: Settings) -> str:
     run = fit_of(s)
-    guaranteed, stable = run.problem.guaranteed_eta, run.problem.stable_eta
+    guaranteed, stable = 2 * run.problem.classic_eta, run.problem.stable_eta
     return (
         f"Your η = {number(s.eta)} **{OUTCOMES[run.verdict.status]}**. Below 2/L = {number(guaranteed)} every step "
         "goes downhill, but L is the steepest curvature anywhere. At the minimum it is only h, so the path starts "

@@ -9,6 +9,7 @@ from playground import estimates, work
 from playground.arrays import Array, Indices
 from playground.errors import InputError
 from playground.models.kernels import Kernel, factor
+from playground.models.polynomials import Monomials, monomials
 
 MAX_KERNEL_ROWS = 5_000
 BLOCK = 1 << 18
@@ -27,6 +28,7 @@ class Features:
     kernel: Kernel | None = None
     centres: Array | None = None
     pivots: Indices | None = None
+    monomials: Monomials | None = None
 
     @property
     def size(self) -> int:
@@ -47,7 +49,7 @@ class Features:
     def design(self, x: Array) -> Array:
         """Columns for any points `x`, such that their scores are `coefficients(w) @ design(x).T`."""
         if self.kernel is None or self.centres is None:
-            return _with_bias(x, self.bias)
+            return _with_bias(self.monomials(x) if self.monomials else x, self.bias)
         return _with_bias(self.kernel(x, self.centres), self.bias)
 
     def coefficients(self, weights: Array) -> Array:
@@ -75,6 +77,11 @@ def _with_bias(columns: Array, bias: bool) -> Array:
 
 def linear_features(x: Array, bias: bool) -> Features:
     return Features(_with_bias(x, bias), bias)
+
+
+def polynomial_features(x: Array, bias: bool, degree: int, scale: bool) -> Features:
+    terms = monomials(x, degree, scale)
+    return Features(_with_bias(terms(x), bias), bias, monomials=terms)
 
 
 def kernel_features(x: Array, bias: bool, kernel: Kernel, form: str) -> Features:

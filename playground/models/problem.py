@@ -1,4 +1,4 @@
-"""Training a classifier as a problem: everything about a fit that does not depend on how it descends."""
+"""Training a model as a problem: everything about a fit that does not depend on how it descends."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +13,12 @@ from playground.data.split import Split, split
 from playground.engine.problem import Facts
 from playground.engine.trace import LARGEST
 from playground.errors import InputError
-from playground.models.features import Features, kernel_features, linear_features
+from playground.models.costs import LOGISTIC, SQUARES, Cost, Penalty
+from playground.models.features import Features, kernel_features, linear_features, polynomial_features
 from playground.models.kernels import Kernel
 from playground.models.objective import DataObjective
-from playground.models.optimum import Optimum, find_optimum
+from playground.models.optimum import Optimum, find_optimum, optimum_job
+from playground.models.polynomials import Monomials
 from playground.models.separation import separation
 from playground.wording import number
 
@@ -32,6 +34,8 @@ class FeatureChoices:
     bias: bool
     kernel: Kernel | None
     form: str
+    # Of the polynomial features; 0 for none.
+    degree: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class LossChoices:
     mean: bool
     lam: float
     free_bias: bool
+    cost: Cost = LOGISTIC
+    penalty: Penalty = SQUARES
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,6 @@ class FitProblem:
     split: Split
     features: Features
     objective: DataObjective
-    smoothness: float
     optimum: Optimum | None
     no_minimum: str
     convex = True
@@ -67,16 +72,47 @@ class FitProblem:
 
     @property
     def is_linear(self) -> bool:
+        """Whether the score is linear in the data's own features."""
+        return self.has_named_weights and self.features.monomials is None
+
+    @property
+    def has_named_weights(self) -> bool:
         return self.features.kernel is None
+
+    @property
+    def weight_names(self) -> tuple[str, ...]:
+        """Those after the bias."""
+        names, terms = self.split.dataset.features, self.features.monomials
+        return terms.names(names) if terms else names
+
+    @property
+    def weights_are_axes(self) -> bool:
+        """Whether a contour can have the model's own weights on its two axes."""
+        return self.has_named_weights and self.features.size - self.features.bias <= 2
+
+    @property
+    def units(self) -> Monomials | Split:
+        """The centre and the spread by which each named weight's feature was standardised."""
+        return self.features.monomials or self.split
+
+    @property
+    def smoothness(self) -> float | None:
+        """L, where the cost has one."""
+        return self.objective.curvature_scale if self.objective.cost.most_curvature else None
+
+    @property
+    def classic_eta(self) -> float:
+        """1/L; for a cost with no L, a step of the same order."""
+        return 1 / (self.objective.curvature_scale or 1)
 
     @property
     def lowest(self) -> float | None:
         return self.optimum.loss if self.optimum else None
 
     @property
-    def guaranteed_eta(self) -> float:
+    def guaranteed_eta(self) -> float | None:
         """2/L."""
-        return 2 / (self.smoothness or 1)
+        return 2 / self.smoothness if self.smoothness else None
 
     @property
     def stable_eta(self) -> float | None:
@@ -86,7 +122,14 @@ class FitProblem:
     @property
     def ceiling(self) -> float:
         """With ηλ below 1 the loss stays within about (gradient bound)²/λ, so only a real explosion passes this."""
-        return 1e6 * max(1, self.objective.gradient_bound**2 / self.loss.lam) if self.loss.lam else LARGEST
+        if not self.objective.cost.bounded_slope:
+            return 1e6
+        return 1e6 * max(1, self.objective.gradient_bound**2 / self._pull) if self._pull else LARGEST
+
+    @property
+    def _pull(self) -> float:
+        """The λ of a penalty that can overshoot, which a proximal step never does."""
+        return 0.0 if self.objective.proximal else self.loss.lam
 
     @property
     def stops_when_flat(self) -> bool:
@@ -94,7 +137,7 @@ class FitProblem:
 
     @cached_property
     def uneven_features(self) -> bool:
-        if self.choices.scale or not self.is_linear:
+        if self.choices.scale or not self.has_named_weights:
             return False
         phi = self.features.phi
         variances = phi.var(axis=0)
@@ -102,30 +145,39 @@ class FitProblem:
         return bool((variances + phi.mean(axis=0) ** 2).max() > UNEVEN * least)
 
     def facts(self, end: Array) -> Facts:
-        guaranteed = self.guaranteed_eta if self.smoothness else None
-        return Facts(self.lowest, guaranteed, self.stable_eta, self.no_minimum, self.loss.lam, self.uneven_features)
+        cost = self.objective.cost
+        return Facts(
+            lowest=self.lowest,
+            guaranteed_eta=self.guaranteed_eta,
+            stable_eta=self.stable_eta,
+            no_minimum=self.no_minimum,
+            lam=self._pull if cost.bounded_slope else None,
+            uneven_features=self.uneven_features,
+            judged_by_height=bool(cost.rounded),
+        )
 
     def overshoot(self, eta: float) -> float:
-        return eta * self.smoothness
+        return eta * self.objective.curvature_scale
 
     def descent_job(self, effort: estimates.Effort, runs: int) -> work.Job:
         return estimates.descent_on_data(effort, runs, len(self.split.held_out), self.features.size)
 
     @property
     def optimum_job(self) -> work.Job:
-        return estimates.optimum(*self.features.phi.shape)
+        return optimum_job(self.objective)
 
-    @property
+    @cached_property
     def to_own_units(self) -> Array:
-        """For a linear model, the matrix M for which `w @ M` is in the data's own units, bias first.
+        """Where weights have names, the matrix M for which `w @ M` is in the data's own units, bias first.
 
         Centring gives even a model with no bias a constant term in those units.
         """
-        slopes = np.diag(1 / self.split.spread)
-        with_bias = np.column_stack([-self.split.centre / self.split.spread, slopes])
+        units = self.units
+        slopes = np.diag(1 / units.spread)
+        with_bias = np.column_stack([-units.centre / units.spread, slopes])
         if self.features.bias:
             return np.vstack([np.eye(1, len(slopes) + 1), with_bias])
-        return with_bias if self.split.centre.any() else slopes
+        return with_bias if units.centre.any() else slopes
 
     @property
     def from_own_units(self) -> Array:
@@ -146,8 +198,11 @@ class FitProblem:
 
 @cached(PROBLEMS)
 def _features(dataset: Dataset, choices: FeatureChoices) -> tuple[Split, Features]:
-    parts = split(dataset, choices.test, choices.seed, choices.scale)
+    # A polynomial standardises its terms, and not the features that they are made of.
+    parts = split(dataset, choices.test, choices.seed, choices.scale and not choices.degree)
     x, _ = parts.rows(test=False)
+    if choices.degree:
+        return parts, polynomial_features(x, choices.bias, choices.degree, choices.scale)
     if choices.kernel is None:
         return parts, linear_features(x, choices.bias)
     return parts, kernel_features(x, choices.bias, choices.kernel, choices.form)
@@ -160,8 +215,9 @@ def fit_problem(dataset: Dataset, choices: FeatureChoices, loss: LossChoices) ->
     penalties = np.full(features.size, loss.lam)
     if loss.free_bias:
         penalties[0] = 0
-    objective = DataObjective(features.phi, y, 1 / len(y) if loss.mean else 1.0, penalties)
-    estimates.optimum(*features.phi.shape).begin()
-    no_minimum = "" if penalties.any() else separation(features, x, y)
-    optimum = None if no_minimum else find_optimum(objective)
-    return FitProblem(choices, loss, parts, features, objective, objective.smoothness, optimum, no_minimum)
+    objective = DataObjective(features.phi, y, 1 / len(y) if loss.mean else 1.0, penalties, loss.cost, loss.penalty)
+    optimum_job(objective).begin()
+    no_minimum = separation(features, x, y) if loss.cost.never_zero and not penalties.any() else ""
+    return FitProblem(
+        choices, loss, parts, features, objective, None if no_minimum else find_optimum(objective), no_minimum
+    )

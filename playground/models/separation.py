@@ -8,7 +8,7 @@ from playground.models.features import Features
 from playground.models.optimum import whitening
 
 WORKING_ROWS = 500
-# A polynomial kernel's columns span at most 66 dimensions, so this many mixtures of them span the same.
+# On two features a polynomial kernel's columns span at most 66 dimensions, so this many mixtures of them span the same.
 POLYNOMIAL_SPAN = 80
 
 
@@ -20,7 +20,7 @@ def separation(features: Features, x: Array, y: Array) -> str:
         undisputed = np.abs(np.bincount(place.ravel(), y)) == repeats
         return "separable" if undisputed.all() else "partly_separable" if undisputed.any() else ""
     phi = features.phi
-    if features.size > POLYNOMIAL_SPAN:
+    if features.kernel and x.shape[1] <= 2 and features.size > POLYNOMIAL_SPAN:
         mixtures = np.random.RandomState(0).standard_normal((features.size, POLYNOMIAL_SPAN))
         phi = phi @ (mixtures / np.sqrt(np.einsum("ij,ij->j", phi, phi))[:, None])
     signed = phi @ whitening(phi) * y[:, None] * np.sqrt(len(x))

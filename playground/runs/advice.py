@@ -77,7 +77,9 @@ def _rank(trace: Trace) -> tuple[float, float]:
 def _ladder(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Array) -> Array:
     """Round step sizes on both sides of the one that suits the method and the curvature."""
     method, facts = optimiser.method, problem.facts(start)
-    limit = facts.stable_eta or facts.guaranteed_eta
+    limit = (
+        facts.stable_eta or facts.guaranteed_eta or (2 * problem.classic_eta if isinstance(problem, FitProblem) else 0)
+    )
     if method.stability and limit:
         etas = np.append(limit / 2 * ETA_LADDER, (facts.guaranteed_eta or limit / 100) / 2)
     elif method.own_eta or method.ignores_scale:

@@ -34,7 +34,7 @@ def opening_race(s: Settings, dataset: Dataset | None) -> RaceChanges:
         right, large = 0.35 * stable, 1.03 * stable
     else:
         problem = build_problem(s, dataset)
-        right, large = problem.guaranteed_eta / 2, 1.3 * (problem.stable_eta or 10 * problem.guaranteed_eta)
+        right, large = problem.classic_eta, 1.3 * (problem.stable_eta or 20 * problem.classic_eta)
     steps = [(right / 30, CONSTANT), (right, CONSTANT), (large, CONSTANT), (large, "sqrt")]
     return tuple((("eta", _rounded(eta, 3)), ("schedule", schedule)) for eta, schedule in steps)
 
@@ -64,8 +64,8 @@ def race_on_surface(s: Settings) -> list[SurfaceRun]:
 
 def map_etas(problem: FitProblem) -> Array:
     """From well below 1/L to well past 2/h, closer together where the behaviour changes."""
-    stable = problem.stable_eta or 10 * problem.guaranteed_eta
-    calm = np.geomspace(min(problem.guaranteed_eta / 20, stable / 4), 0.7 * stable, 24, endpoint=False)
+    stable = problem.stable_eta or 20 * problem.classic_eta
+    calm = np.geomspace(min(problem.classic_eta / 10, stable / 4), 0.7 * stable, 24, endpoint=False)
     etas = np.concatenate([calm, np.geomspace(0.7 * stable, 4 * stable, MAP_SIZE - len(calm))])
     if etas[0] < 1e-9 or etas[-1] > 1e9:
         raise InputError("The step sizes that matter here lie outside 1e-9 to 1e9. Standardise the features.")
@@ -74,7 +74,7 @@ def map_etas(problem: FitProblem) -> Array:
 
 def nearest_to_classic(problem: FitProblem, etas: Array) -> int:
     """Which of the step sizes is closest to 1/L."""
-    return int(np.abs(np.log(etas / (problem.guaranteed_eta / 2))).argmin())
+    return int(np.abs(np.log(etas / problem.classic_eta)).argmin())
 
 
 def step_size_map(s: Settings, dataset: Dataset) -> list[FitRun]:
@@ -105,6 +105,6 @@ def lambda_sweep(s: Settings, dataset: Dataset) -> Sweep:
     objective = problem.objective
     scale = objective.c * len(objective.y)
     lams = np.array([_rounded(scale * lam, 2) for lam in np.geomspace(10, 1e-6, SWEEP_SIZE)])
-    estimates.sweep(len(lams), *objective.phi.shape).begin()
+    estimates.sweep(*[problem.optimum_job] * len(lams)).begin()
     optima = [find_optimum(replace(objective, lam=lam * objective.lam)) for lam in lams]
     return Sweep(problem, lams, np.array([each.weights for each in optima]), all(each.exact for each in optima))

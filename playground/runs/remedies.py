@@ -84,6 +84,7 @@ BY_CAUSE: dict[str, tuple[Remedy, ...]] = {
     "few_steps": (_eta, _more_steps, *USUAL),
     "steps_faded": (_steady, *USUAL),
     "search_stalled": (_plain, *USUAL),
+    "corner": (_shrinking, _eta),
     "tolerance": (_tighter,),
     "plateau": (_other_start, _always({"tol": 1e-8, "method": RIVAL} | TUNED)),
     "flat_point": (_plain, _other_start),

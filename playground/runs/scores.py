@@ -31,6 +31,19 @@ def drawn_rows(count: int) -> Indices:
     return np.sort(np.random.RandomState(0).permutation(count)[:MOST_DRAWN])
 
 
+def squared_errors(problem: FitProblem, weights: Array) -> tuple[Array, Array | None]:
+    """For a numeric target: the mean squared error on the training rows, and on the test rows if there are any."""
+    features, (x_test, y_test) = problem.features, problem.split.rows(test=True)
+    estimates.scoring(len(weights), len(problem.split.held_out), len(y_test), features.size).begin()
+
+    def error(rows: Array, design: Array, y: Array) -> Array:
+        blocks = work.blocks(len(rows), max(BLOCK // len(y), min(features.size, 64)))
+        return np.concatenate([((rows[steps] @ design.T - y) ** 2).mean(axis=1) for steps in blocks])
+
+    test = error(features.coefficients(weights), features.design(x_test), y_test) if len(y_test) else None
+    return error(weights, features.phi, problem.objective.y), test
+
+
 def measure(problem: FitProblem, weights: Array) -> Scores:
     """A score of exactly 0 predicts the negative class, as in scikit-learn."""
     split, features, objective = problem.split, problem.features, problem.objective

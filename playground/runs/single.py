@@ -39,7 +39,7 @@ class FitRun(Run):
         notes = [*problem.split.dataset.notes, *problem.split.notes]
         if problem.optimum and not problem.optimum.exact:
             notes.append("The reference solver stopped early on this problem, so the optimum is approximate.")
-        if problem.is_linear and not problem.features.bias and problem.split.centre.any():
+        if problem.has_named_weights and problem.to_own_units.shape[1] > problem.features.size:
             notes.append("The model has no bias, but centring the features adds one in the data's own units.")
         return notes
 

@@ -49,7 +49,11 @@ class Slice:
         span = np.vstack([self.origin, self.axes])
         mix = np.column_stack([np.ones(len(coordinates)), coordinates])
         data_term = replace(objective, phi=(span @ objective.phi.T).T, lam=np.zeros(3))
-        return data_term.value(mix) + ((mix @ (span * objective.lam @ span.T)) * mix).sum(axis=1)
+        if not objective.proximal:
+            return data_term.value(mix) + ((mix @ (span * objective.lam @ span.T)) * mix).sum(axis=1)
+        return data_term.value(mix) + np.concatenate(
+            [objective.penalty(part @ span) for part in np.array_split(mix, 1 + len(mix) // 256)]
+        )
 
     def frame(self) -> View:
         """Around the start and the anchor, whatever the path does in between."""
@@ -77,15 +81,15 @@ def slice_for(problem: FitProblem, paths: Sequence[Trace]) -> Slice:
     anchor = problem.optimum.weights if problem.optimum else best.weights[-1].copy()
     size = len(start)
     if size == 1:
-        unit = problem.from_own_units[0, 0] if problem.is_linear else 1.0
+        unit = problem.from_own_units[0, 0] if problem.has_named_weights else 1.0
         return Slice(np.zeros(1), np.array([[unit], [0]]), np.array([[1 / unit, 0]]), start, anchor)
-    if not problem.is_linear:
+    if not problem.weights_are_axes:
         axes = _plane_of(start, anchor, paths)
         return Slice(start, axes, axes.T, start, anchor)
     if size == 2:
         return Slice(np.zeros(2), problem.from_own_units, problem.to_own_units[:, -2:], start, anchor)
     slopes = np.eye(3)[1:]
-    spread = problem.split.spread
+    spread = problem.units.spread
     return Slice(anchor * [1, 0, 0], slopes * spread[:, None], slopes.T / spread, start, anchor)
 
 

@@ -6,12 +6,14 @@ import numpy as np
 
 from playground.arrays import Array
 from playground.data.dataset import Dataset
-from playground.engine.methods import method_named
+from playground.engine.methods import Method, method_named
 from playground.engine.noise import Batches, Jitter
 from playground.engine.optimiser import Optimiser
-from playground.engine.schedules import schedule_named
-from playground.errors import InputError
+from playground.engine.schedules import Schedule, schedule_named
+from playground.errors import InputError, quoted
+from playground.models.costs import COSTS, FOR_CLASSES, FOR_NUMBERS, PENALTIES, SQUARES
 from playground.models.kernels import Kernel
+from playground.models.objective import DataObjective
 from playground.models.problem import FeatureChoices, FitProblem, LossChoices, fit_problem
 from playground.settings.defaults import chosen_view
 from playground.settings.table import CONSTANT_KEYS, TABLE, Settings, value_of
@@ -21,9 +23,28 @@ from playground.wording import count
 
 def build_problem(s: Settings, dataset: Dataset) -> FitProblem:
     """A setting that does not apply is left out, so that one objective is one problem."""
-    kernel = Kernel(s.kernel, s.gamma, s.degree if TABLE["degree"].applies(s) else 1) if s.model == "kernel" else None
-    features = FeatureChoices(s.test, s.seed, s.scale, s.bias != "none", kernel, s.form if kernel else "")
-    return fit_problem(dataset, features, LossChoices(s.loss == "mean", s.lam, s.bias == "free" and s.lam > 0))
+    degree = s.degree if TABLE["degree"].applies(s) else 1
+    kernel = Kernel(s.kernel, s.gamma, degree) if s.model == "kernel" else None
+    features = FeatureChoices(
+        s.test, s.seed, s.scale, s.bias != "none", kernel, s.form if kernel else "", degree * (s.model == "poly")
+    )
+    cost, penalty = (
+        COSTS[s.cost or (FOR_NUMBERS if dataset.target else FOR_CLASSES)],
+        PENALTIES[s.penalty] if s.lam else SQUARES,
+    )
+    if dataset.target and not cost.fits_numbers:
+        raise InputError(
+            f"The {cost.title.lower()} cost needs two classes, and {quoted(dataset.target)} is a number. "
+            f"Use cost={FOR_NUMBERS}."
+        )
+    if penalty.proximal and features.form == "rkhs":
+        raise InputError(
+            "L1 needs a weight for each training point, and the RKHS form has none. "
+            "Use the columns form (form=columns)."
+        )
+    return fit_problem(
+        dataset, features, LossChoices(s.loss == "mean", s.lam, s.bias == "free" and s.lam > 0, cost, penalty)
+    )
 
 
 def build_surface_problem(s: Settings, name: str) -> SurfaceProblem:
@@ -36,12 +57,27 @@ def build_optimiser(s: Settings, problem: FitProblem | SurfaceProblem) -> Optimi
     constants = {key: value_of(s, key) for key in CONSTANT_KEYS if key in method.reads | schedule.reads}
     noise: Batches | Jitter | None
     if isinstance(problem, FitProblem):
+        _check_suited(method, schedule, problem.objective)
         rows = len(problem.objective.y)
         noise = Batches(rows, s.batch, s.seed) if 0 < s.batch < rows else None
     else:
         noise = Jitter(2, s.jitter, s.seed) if s.jitter else None
     changes = s.eta_after if TABLE["eta_after"].applies(s) else ()
     return Optimiser(s.eta, s.steps, method, schedule, s.tol, constants, changes, noise)
+
+
+def _check_suited(method: Method, schedule: Schedule, objective: DataObjective) -> None:
+    if objective.proximal and (schedule.search or not method.plain):
+        name = schedule.title if method.plain else method.title
+        raise InputError(
+            f"{name} has no proximal form, the step that lets an L1 penalty set weights to exactly 0. "
+            "Use gradient descent with no line search, or the L2 penalty."
+        )
+    if objective.cost.rounded and method.uses_hessian:
+        raise InputError(
+            f"{method.title} steers by curvature, and the {objective.cost.title.lower()} cost has none. "
+            "Use another method."
+        )
 
 
 @dataclass(frozen=True)
@@ -64,10 +100,10 @@ class Start:
         return np.random.RandomState([self.seed, 3]).uniform(size=size) - (0.5 if self.choice == "random" else 0)
 
     def weights(self, problem: FitProblem | SurfaceProblem) -> Array:
-        """Typed weights of a linear model are in the data's own units, like those that are reported."""
+        """Typed weights that have names are in the data's own units, like those that are reported."""
         if isinstance(problem, SurfaceProblem):
             return self.numbers(2)
-        if not (problem.is_linear and isinstance(self.choice, tuple)):
+        if not (problem.has_named_weights and isinstance(self.choice, tuple)):
             return problem.features.from_parameters(self.numbers(problem.features.parameters))
         size, reported = problem.to_own_units.shape
         return problem.typed_weights(self.numbers(reported if len(self.choice) == reported else size))

@@ -48,7 +48,8 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
     readouts += [Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies]
     if problem.is_linear:
         readouts.append(weights_readout(run))
-    readouts.append(Readout("L, the most curvature anywhere", fixed([problem.smoothness])))
+    if problem.smoothness is not None:
+        readouts.append(Readout("L, the most curvature anywhere", fixed([problem.smoothness])))
     if problem.optimum:
         readouts.append(Readout("h, the most curvature at the minimum", fixed([problem.optimum.sharpness])))
         readouts.append(Readout("F*, the minimum", fixed(problem.optimum.loss)))

@@ -34,7 +34,7 @@ def _step_size(optimiser: Optimiser) -> Formulas:
     return formulas
 
 
-def _update(optimiser: Optimiser, weights: str) -> Formulas:
+def _update(optimiser: Optimiser, weights: str, proximal: str = "") -> Formulas:
     """The rule, what its g and w are, and the step size."""
     symbols, noise, lines = _values(optimiser) | {"eta": r"\eta_k"}, optimiser.noise, [""]
     for name, tree in optimiser.method.statements:
@@ -44,7 +44,8 @@ def _update(optimiser: Optimiser, weights: str) -> Formulas:
         statement = rf"{symbols.get(name) or symbol(name)} \leftarrow {value}"
         lines += [""] * (len(lines[-1]) > 0 and len(lines[-1] + statement) > LINE)
         lines[-1] += GAP * bool(lines[-1]) + statement
-    gradient = r"g = \nabla F(w)"
+    lines += [proximal] * bool(proximal)
+    gradient = r"g = \nabla F(w)" + r"\text{ without the penalty}" * bool(proximal)
     if isinstance(noise, Batches):
         gradient += rf"\text{{, estimated from the next {noise.size} rows}}"
     elif isinstance(noise, Jitter):
@@ -54,22 +55,39 @@ def _update(optimiser: Optimiser, weights: str) -> Formulas:
     return [("Update", first), *(("", line) for line in (*rest, gradient, weights)), *_step_size(optimiser)]
 
 
+def _listed(problem: FitProblem, template: str, between: str) -> str:
+    """The template once for each named weight, with its number for #. Of many, only the first and the last."""
+    terms = [template.replace("#", str(index + 1)) for index in range(len(problem.weight_names))]
+    return between.join(terms if len(terms) <= 3 else [terms[0], r"\dots", terms[-1]])
+
+
+def _named_model(problem: FitProblem) -> str:
+    degree, scale = problem.choices.degree, problem.choices.scale
+    raw = "t" if degree else "x"
+    parts = [_listed(problem, f"w_{{#}} {'z' if scale else raw}_{{#}}", " + ")]
+    parts += [rf"z = ({raw} - \text{{mean}})/\text{{sd}}"] * scale
+    return GAP.join(parts + [rf"t = \text{{all products of the }} x_j \text{{ up to degree {degree}}}"] * bool(degree))
+
+
 def objective_formulas(problem: FitProblem, lam: str = "") -> Formulas:
     """`lam` stands in for λ's value, where that varies."""
-    rows, features, choices = len(problem.objective.y), len(problem.split.spread), problem.choices
-    bias = "b + " if choices.bias else ""
-    if problem.is_linear:
-        x = "z" if choices.scale else "x"
-        model = bias + " + ".join(f"w_{index} {x}_{index}" for index in range(1, features + 1))
-        model += r",\quad z = (x - \text{mean})/\text{sd}" if choices.scale else ""
-        norm = " + ".join(f"w_{index}^2" for index in range(1, features + 1))
+    rows, choices, objective = len(problem.objective.y), problem.choices, problem.objective
+    if problem.has_named_weights:
+        model = _named_model(problem)
+        norm = _listed(problem, to_latex(objective.weight_cost.trees[0], {"w": "w_{#}"}), " + ")
     else:
-        letter, norm = (r"\alpha", r"\alpha^\top K \alpha") if choices.form == "rkhs" else ("v", "‖v‖^2")
-        model = bias + rf"\sum_i {letter}_i\, k(x_i, x)"
-    norm = f"b^2 + {norm}" if choices.bias and not problem.loss.free_bias else norm
+        weights = r"\alpha" if choices.form == "rkhs" else "v"
+        model, norm = (
+            rf"\sum_i {weights}_i\, k(x_i, x)",
+            rf"\sum_i {to_latex(objective.weight_cost.trees[0], {'w': 'v_i'})}",
+        )
+        norm = r"\alpha^\top K \alpha" if choices.form == "rkhs" else norm
+    model = "b + " * choices.bias + model
+    if choices.bias and not problem.loss.free_bias:
+        norm = f"{to_latex(objective.weight_cost.trees[0], {'w': 'b'})} + {norm}"
     penalty = rf" + {lam or latex_number(problem.loss.lam)}\,({norm})" if problem.loss.lam else ""
     mean = rf"\frac{{1}}{{{rows}}}" if problem.loss.mean else ""
-    cost = to_latex(problem.objective.cost.trees[0], {"y": "y_i", "f": "f(x_i)"})
+    cost = to_latex(objective.cost.typed, {"y": "y_i", "f": "f(x_i)"})
     formulas = [("Objective", rf"F = {mean} \sum_{{i=1}}^{{{rows}}} {cost}{penalty}"), ("Model", f"f(x) = {model}")]
     if kernel := choices.kernel:
         symbols = {name: each.latex for name, each in COMPARISONS.items()}
@@ -84,11 +102,13 @@ def fit_formulas(problem: FitProblem, optimiser: Optimiser) -> Formulas:
     in_rkhs = problem.features.pivots is not None
     if in_rkhs and optimiser.method.plain and not (optimiser.noise or optimiser.schedule.search):
         return [*objective_formulas(problem), *_update_of_alpha(problem), *_step_size(optimiser)]
-    parts = ", ".join(f"w_{index + 1}" for index in range(len(problem.split.spread)))
-    if not problem.is_linear:
-        parts = r"\Phi^\top \alpha" if in_rkhs else "v"
+    parts = _listed(problem, "w_{#}", ", ") if problem.has_named_weights else r"\Phi^\top \alpha" if in_rkhs else "v"
     weights = f"w = ({'b, ' * problem.features.bias}{parts})" + rf"{GAP}\Phi\Phi^\top = K" * in_rkhs
-    return [*objective_formulas(problem), *_update(optimiser, weights)]
+    if not problem.objective.proximal:
+        return [*objective_formulas(problem), *_update(optimiser, weights)]
+    step = to_latex(problem.loss.penalty.proximal_tree, {"eta": r"\eta_k", "lam": latex_number(problem.loss.lam)})
+    step = rf"w \leftarrow {step}" + r"\text{, but not for } b" * problem.loss.free_bias
+    return [*objective_formulas(problem), *_update(optimiser, weights, step)]
 
 
 def _update_of_alpha(problem: FitProblem) -> Formulas:

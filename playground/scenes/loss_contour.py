@@ -7,7 +7,7 @@ import numpy as np
 from playground import estimates
 from playground.arrays import Array, View
 from playground.cache import PROBLEMS
-from playground.engine.trace import Trace
+from playground.engine.trace import LARGEST, Trace
 from playground.models.problem import FitProblem
 from playground.runs.slices import Slice
 from playground.scenes import figures
@@ -21,7 +21,7 @@ OVERHANG = 4.5
 
 def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
     # A kernel's plane turns with the path, but a linear model's picture outlives a change of η.
-    if problem.is_linear and problem.optimum:
+    if problem.weights_are_axes and problem.optimum:
         key = (contour_panel, problem.digest, plane.start.tobytes())
         figure = PROBLEMS.get(key, lambda: _figure(problem, plane))
     else:
@@ -30,7 +30,7 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
     if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
         keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "downhill"), *keys]
     tools = []
-    if problem.is_linear:
+    if problem.weights_are_axes:
         own = problem.to_own_units[:, -problem.features.size :]
         tools.append(Pick(plane.origin @ own, plane.axes @ own))
     caption, faithful = _caption(problem, plane, gap), gap is None or gap <= LARGE_GAP
@@ -71,8 +71,9 @@ def _figure(problem: FitProblem, plane: Slice) -> Figure:
     x, y = _grid(frame, focus, plane.aspect, side)
     estimates.contour(rows, side).begin()
     heights = plane.heights(problem.objective, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    heights = np.minimum(heights, LARGEST)
     corners = np.stack(np.meshgrid(frame[:2], frame[2:]), axis=-1).reshape(-1, 2)
-    top = float(plane.heights(problem.objective, corners).max())
+    top = min(float(plane.heights(problem.objective, corners).max()), LARGEST)
     floor = problem.optimum.loss if problem.optimum else float(heights.min())
     heights = heights.reshape(side, side)
     traces = [figures.contour(x, y, heights, figures.shading(heights, floor, top, 3.2))]
@@ -90,12 +91,12 @@ def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[A
 
 
 def _axis_titles(problem: FitProblem) -> list[str]:
-    if not problem.is_linear:
+    if not problem.weights_are_axes:
         return [
             f"from the start to the {'optimum' if problem.optimum else 'last step'}",
             "the path's main detour",
         ]
-    weights = [f"weight of {name}" for name in problem.split.dataset.features]
+    weights = [f"weight of {name}" for name in problem.weight_names]
     return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]
 
 
@@ -105,8 +106,8 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
         sheared = plane.aspect is None and len(plane.origin) == 2
         slant = " Steps are taken in standardised units, so they cross contours at a slant." if sheared else ""
         return f"Exact: the model has no other weights.{slant}"
-    if problem.is_linear:
-        held = "the standardised bias" if problem.split.centre.any() else "the bias"
+    if problem.weights_are_axes:
+        held = "the standardised bias" if problem.units.centre.any() else "the bias"
         which = f"A slice: {held} is held at {number(plane.origin[0])}, as at the {anchor}."
     else:
         which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."

@@ -39,7 +39,11 @@ def step_map_scene(runs: Sequence[FitRun], view: View) -> Scene:
     paths = [run.path for run in runs]
     etas = np.array([run.optimiser.eta for run in runs])
     losses = padded([path.losses for path in paths])
-    limits = {"1/L": problem.guaranteed_eta / 2, "2/L": problem.guaranteed_eta, "2/h": problem.stable_eta}
+    limits = {
+        "1/L": problem.smoothness and problem.classic_eta,
+        "2/L": problem.guaranteed_eta,
+        "2/h": problem.stable_eta,
+    }
     marks = [(f"{name} = {number(eta)}", eta) for name, eta in limits.items() if eta]
     plane = slice_for(problem, paths[:: len(paths) // 8])
     trail = Trail(Track(padded([places_of(plane, path) for path in paths]), ("dial", "step")))

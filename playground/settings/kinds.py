@@ -51,6 +51,22 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """Any number of the `options`, split by commas."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        words = set(re.findall(r"[^\s,;]+", text.lower())) - {"none"}
+        if not words <= set(self.options):
+            raise InputError(f"must list any of {', '.join(self.options)}")
+        return tuple(word for word in self.options if word in words)
+
+    def format(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+@dataclass(frozen=True)
 class Switch:
     def parse(self, text: str) -> bool:
         word = text.strip().lower()

@@ -11,10 +11,13 @@ from playground.engine.methods import METHODS, PLAIN, TYPED_METHOD, method_named
 from playground.engine.optimiser import EtaChanges
 from playground.engine.schedules import CONSTANT, SCHEDULES, TYPED_SCHEDULE, schedule_named
 from playground.errors import InputError, quoted
+from playground.models.baselines import BASELINES
+from playground.models.costs import COSTS, FOR_CLASSES, FOR_NUMBERS, PENALTIES, USUAL_PENALTY
 from playground.models.kernels import KERNELS
 from playground.settings.kinds import (
     Box,
     Choice,
+    Choices,
     EtaSteps,
     Kind,
     Lines,
@@ -39,7 +42,7 @@ SCHEDULE_KEYS = ("schedule", "rate", "decay", "armijo", "shrink")
 METHOD_KEYS = ("method", "rule", "beta", "beta1", "beta2")
 CONSTANT_KEYS = (*SCHEDULE_KEYS[2:], *METHOD_KEYS[2:])
 DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitter", "steps", "tol")
-MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "loss", "lam")
+MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "cost", "loss", "penalty", "lam")
 COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target")
 RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
 # Giving a typed formula chooses the entry that takes it.
@@ -230,14 +233,16 @@ class Settings:
     negative: str = setting("", Text(), "Negative class", own_data)
     points: str = setting("", Points(), "Drawing", lambda s: on_data(s) and s.data == "drawn")
 
-    model: str = setting("linear", Choice({"linear": "Linear", "kernel": "Kernel"}), "Model", on_data)
+    model: str = setting(
+        "linear", Choice({"linear": "Linear", "poly": "Polynomial", "kernel": "Kernel"}), "Model", on_data
+    )
     kernel: str = setting("rbf", titled(KERNELS), "Kernel", kernelled)
     gamma: float = setting(1.0, Number(1e-9, 1e9, decades(-2, 3)), "Kernel γ", kernelled)
     degree: int = setting(
         3,
         Number(1, 10, evenly(1, 10, 1), whole=True),
         "Degree",
-        lambda s: kernelled(s) and "degree" in KERNELS[s.kernel].tree.names,
+        lambda s: (on_data(s) and s.model == "poly") or (kernelled(s) and "degree" in KERNELS[s.kernel].tree.names),
     )
     form: str = setting(
         "rkhs",
@@ -248,6 +253,12 @@ class Settings:
     )
     bias: str = setting(
         "penalised", Choice({"penalised": "Penalised", "free": "Free", "none": "None"}), "Bias", on_data
+    )
+    # None leaves it to the data.
+    cost: str | None = setting(None, titled(COSTS), "Cost of a mistake", on_data)
+    penalty: str = setting(USUAL_PENALTY, titled(PENALTIES), "Penalty on the weights", on_data)
+    baselines: tuple[str, ...] = setting(
+        (), Choices(titled(BASELINES).options), "Compare with", lambda s: s.page == "fit" and not has_target(s)
     )
     loss: str = setting("mean", Choice({"mean": "Mean", "sum": "Sum"}), "Loss over the rows", on_data)
     lam: float = setting(
@@ -379,7 +390,9 @@ VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show")
 
 
 def value_of(s: Settings, key: str) -> Any:
-    """A setting's value, with the method's own β₂ where none is given."""
+    """A setting's value, with the data's own cost and the method's own β₂ where none is given."""
+    if key == "cost":
+        return s.cost or (FOR_NUMBERS if has_target(s) else FOR_CLASSES)
     if key != "beta2" or s.beta2 is not None:
         return getattr(s, key)
     try:

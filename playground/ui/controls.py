@@ -148,8 +148,8 @@ class Controls:
 
     @action
     def _take_classic_step(self) -> None:
-        smoothness = build_problem(self.s, load_dataset(self.s, current().upload)).smoothness
-        self.apply({"eta": parse_value("eta", f"{1 / (smoothness or 1):.6g}")})
+        problem = build_problem(self.s, load_dataset(self.s, current().upload))
+        self.apply({"eta": parse_value("eta", f"{problem.classic_eta:.6g}")})
 
     def _prior(self) -> str:
         s = self.s

@@ -1,5 +1,6 @@
 """Exported scripts run in a fresh interpreter, and must give the run's own losses."""
 
+import itertools
 import json
 import random
 import subprocess
@@ -14,6 +15,7 @@ from playground.engine.methods import METHODS
 from playground.engine.schedules import SCHEDULES
 from playground.engine.trace import Stop
 from playground.export.script import script
+from playground.models.costs import COSTS, PENALTIES
 from playground.models.kernels import KERNELS
 from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import load_dataset
@@ -100,6 +102,18 @@ def random_fit(rng):
 def test_random_fits():
     rng = random.Random(0)
     assert_reproduced([random_fit(rng) for _ in range(120)])
+
+
+def test_other_costs_penalties_and_features():
+    rng, runs = random.Random(2), []
+    for cost, penalty, model in itertools.product(COSTS, PENALTIES, ("linear", "poly", "kernel")):
+        data = {"data": "wave"} if cost == "squared" else {"data": "iris", "features": "all"}
+        given = data | {"cost": cost, "penalty": penalty, "model": model, "degree": 2, "scale": True, "lam": 0.1}
+        given |= {"bias": rng.choice(["free", "penalised", "none"]), "batch": rng.choice([0, 7]), "tol": 0.1}
+        given |= {"form": "columns" if penalty == "l1" else "rkhs", "method": "gd" if penalty == "l1" else "nesterov"}
+        runs.append(fit(**given, eta=fit(**given).problem.classic_eta / 2))
+    runs += [fit(data="line", method="newton", bias="free"), fit(penalty="l1", lam=5), fit(cost="exponential", eta=50)]
+    assert_reproduced(runs)
 
 
 def test_random_surfaces():
