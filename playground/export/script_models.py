@@ -50,8 +50,11 @@ def literal(values: Array | Indices) -> str:
 
 def surface_functions(surface: Surface) -> list[str]:
     results = {"f": "{}", "gradient": "np.array([{}, {}])", "hessian": "np.array([[{}, {}], [{}, {}]])"}
+    if surface.size == 1:
+        results |= {"gradient": "np.array([{}])", "hessian": "np.array([[{}]])"}
+    names = "x, y" if surface.size == 2 else "[x]"
     return [
-        function_source(f"def {name}(w):\nx, y = np.asarray(w, dtype=float)", result, trees)
+        function_source(f"def {name}(w):\n{names} = np.asarray(w, dtype=float)", result, trees)
         for (name, result), trees in zip(results.items(), surface.trees, strict=True)
     ]
 

@@ -35,7 +35,7 @@ def trajectory_csv(run: FitRun | SurfaceRun) -> str:
         ("eta", np.append(np.nan, path.etas[1:])),
         ("loss", path.losses),
         ("gradient norm", path.gradient_norms),
-        *(_fit_columns(run) if isinstance(run, FitRun) else zip("xy", path.weights.T, strict=True)),
+        *(_fit_columns(run) if isinstance(run, FitRun) else zip("xy", path.weights.T, strict=False)),
     ]
     return _csv([(name, _numbers(values)) for name, values in columns])
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -10,18 +11,35 @@ from functools import partial, reduce
 from playground.errors import InputError, quoted
 from playground.formulas.expression import MINUS_ONE, TOO_LARGE, Node, Statement, node, number, variable, walk
 from playground.formulas.functions import ON_VECTORS
-from playground.formulas.tokens import FUNCTION_NAMES, SPELLINGS, WORD, Token, Typo, Vocabulary, tokenize
+from playground.formulas.tokens import (
+    FRACTIONS,
+    FUNCTION_NAMES,
+    SPELLINGS,
+    WHOLE_VECTORS,
+    WORD,
+    Token,
+    Typo,
+    Vocabulary,
+    tokenize,
+)
 
 DEEPEST_NESTING = 16
-BRACKETS = {"(": "", "|": "abs", "‖": "norm"}
+BRACKETS = {"(": "", "[": "", "|": "abs", "‖": "norm"}
+CLOSERS = {"(": ")", "[": "]"}
+FRACTION = r"\frac"
 EXAMPLES = {"max": "max(a, b)", "min": "min(a, b)", "clip": "clip(g, -1, 1)", "solve": "solve(H, g)"}
 ASSIGNMENT = re.compile(rf"\s*({WORD})\s*(?:([-+*/])?=|:=|<-|←)")
 
 
 def parse(text: str, vocabulary: Vocabulary, start: int = 0) -> Node:
     """The tree of the formula as typed from `start` on, with nothing simplified."""
-    with _placed(text, vocabulary.noun):
-        parser = _Parser(tokenize(text, vocabulary, start), vocabulary)
+    with placed(text, vocabulary.noun):
+        return parse_tokens(text, tokenize(text, vocabulary, start), vocabulary)
+
+
+def parse_tokens(text: str, tokens: list[Token], vocabulary: Vocabulary) -> Node:
+    with placed(text, vocabulary.noun):
+        parser = _Parser(tokens, vocabulary)
         tree = parser.sum()
         if parser.next.kind != "end":
             raise parser.unexpected()
@@ -57,7 +75,8 @@ def parse_statements(text: str, given: tuple[str, ...], hint: str) -> tuple[Stat
 
 
 @contextmanager
-def _placed(text: str, noun: str) -> Iterator[None]:
+def placed(text: str, noun: str) -> Iterator[None]:
+    """Says where in the text a typo is."""
     try:
         yield
     except Typo as typo:
@@ -67,6 +86,8 @@ def _placed(text: str, noun: str) -> Iterator[None]:
 
 
 def _literal(text: str) -> Node:
+    if text in FRACTIONS:
+        return number(Fraction(unicodedata.numeric(text)).limit_denominator(10))
     # By way of a float, because the exact value of 1e999999999 would take minutes to form.
     if math.isinf(rounded := float(text)):
         raise InputError(TOO_LARGE)
@@ -114,7 +135,7 @@ class _Parser:
         """Whether a factor follows with no sign before it, as in 2x."""
         if self.next.text in ("|", "‖"):
             return self.closers[-1:] != [self.next.text]
-        return self.next.kind in ("number", "name", "function") or self.next.text == "("
+        return self.next.kind in ("number", "name", "function") or self.next.text in (*CLOSERS, FRACTION)
 
     def sum(self) -> Node:
         terms = [self.product()]
@@ -147,11 +168,11 @@ class _Parser:
         if self.next.kind == "superscript":
             exponent = _literal(self.unread.pop().text)
         elif self.take("^"):
-            bracketed = self.next.text == "("
+            bracketed = self.next.text in CLOSERS
             exponent = self.signed()
             # x^2y is a monomial, but e^2x and 2^xy may be meant either way.
             monomial = base.constant is None and exponent.exact is not None
-            runs_on = self.next.kind == "name" or (self.next.text == "(" and exponent.exact is not None)
+            runs_on = self.next.kind == "name" or (self.next.text in CLOSERS and exponent.exact is not None)
             if runs_on and not (self.next.after_space or bracketed or monomial):
                 raise self.ambiguous("e^2x", "e^(2x)", "e^2*x")
         else:
@@ -161,7 +182,7 @@ class _Parser:
     def enclosed(self, most: int = 1) -> list[Node]:
         """What stands between the next bracket and its partner, split at commas."""
         opener = self.unread.pop()
-        self.closers.append(")" if opener.text == "(" else opener.text)
+        self.closers.append(CLOSERS.get(opener.text, opener.text))
         inside = [self.sum()]
         while len(inside) < most and self.take(","):
             inside.append(self.sum())
@@ -176,28 +197,50 @@ class _Parser:
         if self.next.kind == "number":
             return _literal(self.unread.pop().text)
         if self.next.kind == "name":
-            name = self.unread.pop().text
+            name, after = self.unread.pop().text, [token.text for token in self.unread[:-4:-1]]
+            if self.vocabulary.vectors and name in ("w", "g") and re.fullmatch(r"\(\d+\)", "".join(after)):
+                raise self.typo(WHOLE_VECTORS)
             return variable(name) if name in self.vocabulary.variables else node(name)
         if self.next.kind == "function":
             return self.call(self.unread.pop().text)
+        if self.take(FRACTION):
+            return node("*", self.part_of_fraction(), node("^", self.part_of_fraction(), MINUS_ONE))
         raise self.unexpected()
+
+    def part_of_fraction(self) -> Node:
+        """As in LaTeX, a part without braces is one character: \\frac12 is a half."""
+        if self.next.text.isdigit() and len(self.next.text) > 1:
+            digits = self.unread.pop()
+            self.unread += [digits._replace(text=digits.text[1:]), digits._replace(text=digits.text[0])]
+        if not (self.next.text == "(" or self.next.text.isdigit() or self.next.kind == "name"):
+            raise self.typo(r"Write it like this: \frac{x}{2}.")
+        return self.atom()
 
     def call(self, name: str) -> Node:
         if name in ON_VECTORS and not self.vocabulary.vectors:
             raise self.typo(f"Only an update rule can use {name}.")
         if name in EXAMPLES:
             return self.call_with_several(name)
+        if (
+            FUNCTION_NAMES[name] == "sqrt"
+            and self.next.text == "["
+            and self.unread[-2].kind == "number"
+            and self.unread[-3].text == "]"
+        ):
+            raise self.typo("Write another root as a power, such as x^(1/3).")
         exponent = None
         if self.next.kind == "superscript" or self.take("^"):
-            if not self.next.text.isdigit():
+            braced = self.take("(")
+            power = self.unread.pop().text if self.next.text.isdigit() else ""
+            if not power or (braced and not self.take(")")):
                 raise self.ambiguous("sin^-1 x", "asin(x)", "sin(x)^-1")
-            exponent = _literal(self.unread.pop().text)
-        tree = node(FUNCTION_NAMES[name], self.atom() if self.next.text == "(" else self.bare_argument(name))
+            exponent = _literal(power)
+        tree = node(FUNCTION_NAMES[name], self.atom() if self.next.text in CLOSERS else self.bare_argument(name))
         return tree if exponent is None else node("^", tree, exponent)
 
     def call_with_several(self, name: str) -> Node:
         wrong, wanted = self.typo(f"Write it like this: {EXAMPLES[name]}."), EXAMPLES[name].count(",") + 1
-        inside = self.enclosed(most=DEEPEST_NESTING) if self.next.text == "(" else []
+        inside = self.enclosed(most=DEEPEST_NESTING) if self.next.text in CLOSERS else []
         if len(inside) != wanted and not (name in ("max", "min") and len(inside) > wanted):
             raise wrong
         if name == "clip":

@@ -64,7 +64,7 @@ def _other_start(s: Settings, run: Run) -> list[Changes]:
     if not isinstance(run, SurfaceRun):
         return []
     here, minima = run.path.weights[0], run.problem.minima
-    starts = [here + extent(run.problem.surface.view) / 60, *(here + 0.7 * (each.point - here) for each in minima[:1])]
+    starts = [here + extent(run.problem.surface.box) / 60, *(here + 0.7 * (each.point - here) for each in minima[:1])]
     return [{"start": tuple(float(f"{value:.3g}") for value in start)} for start in np.array(starts)]
 
 

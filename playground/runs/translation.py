@@ -15,7 +15,7 @@ from playground.models.costs import COSTS, FOR_CLASSES, FOR_NUMBERS, PENALTIES, 
 from playground.models.kernels import Kernel
 from playground.models.objective import DataObjective
 from playground.models.problem import FeatureChoices, FitProblem, LossChoices, fit_problem
-from playground.settings.defaults import chosen_view
+from playground.settings.defaults import chosen_view, curve_start
 from playground.settings.table import CONSTANT_KEYS, TABLE, Settings, value_of
 from playground.surfaces.problem import SurfaceProblem, surface_problem
 from playground.wording import count
@@ -49,7 +49,7 @@ def build_problem(s: Settings, dataset: Dataset) -> FitProblem:
 
 def build_surface_problem(s: Settings, name: str) -> SurfaceProblem:
     condition, formula = s.condition if name == "valley" else 1.0, s.formula if name == "custom" else ""
-    return surface_problem(name, condition, formula, chosen_view(s))
+    return surface_problem(name, condition, formula, chosen_view(s), curve_start(s) if name == "custom" else None)
 
 
 def build_optimiser(s: Settings, problem: FitProblem | SurfaceProblem) -> Optimiser:
@@ -61,7 +61,7 @@ def build_optimiser(s: Settings, problem: FitProblem | SurfaceProblem) -> Optimi
         rows = len(problem.objective.y)
         noise = Batches(rows, s.batch, s.seed) if 0 < s.batch < rows else None
     else:
-        noise = Jitter(2, s.jitter, s.seed) if s.jitter else None
+        noise = Jitter(problem.size, s.jitter, s.seed) if s.jitter else None
     changes = s.eta_after if TABLE["eta_after"].applies(s) else ()
     return Optimiser(s.eta, s.steps, method, schedule, s.tol, constants, changes, noise)
 
@@ -102,7 +102,7 @@ class Start:
     def weights(self, problem: FitProblem | SurfaceProblem) -> Array:
         """Typed weights that have names are in the data's own units, like those that are reported."""
         if isinstance(problem, SurfaceProblem):
-            return self.numbers(2)
+            return self.numbers(problem.size)
         if not (problem.has_named_weights and isinstance(self.choice, tuple)):
             return problem.features.from_parameters(self.numbers(problem.features.parameters))
         size, reported = problem.to_own_units.shape

@@ -124,6 +124,6 @@ def _update_of_alpha(problem: FitProblem) -> Formulas:
 def surface_formulas(surfaces: list[Surface], optimiser: Optimiser) -> Formulas:
     formulas = []
     for surface, side in zip(surfaces, ("Left", "Right") if len(surfaces) == 2 else ("Surface",), strict=True):
-        across, up = surface.gradient_latex
-        formulas += [(side, f"F(x, y) = {surface.latex}"), ("∂F/∂x", across), ("∂F/∂y", up)]
-    return [*formulas, *_update(optimiser, "w = (x, y)")]
+        formulas.append((side, f"F({', '.join(name.latex for name in surface.names)}) = {surface.latex}"))
+        formulas += zip((f"∂F/∂{name.plain}" for name in surface.names), surface.gradient_latex, strict=True)
+    return [*formulas, *_update(optimiser, f"w = ({', '.join(name.latex for name in surfaces[0].names)})")]

@@ -16,7 +16,7 @@ from playground.scenes.loss_contour import contour_panel, places_of
 from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, by_step
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import Canvas
-from playground.scenes.surface_panel import surface_panel
+from playground.scenes.surface_panel import race_panel
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import RACE_KEYS, TABLE, Settings, race_settings, value_of
 from playground.wording import number
@@ -69,9 +69,7 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
 
 
 def surface_race_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
-    problem = runs[0].problem
-    trails = [Trail(by_step(run.path.weights), colour) for run, colour in zip(runs, RUN_COLOURS, strict=False)]
-    scene = _race_scene(s, runs, [surface_panel(problem, "surface0", trails)])
+    scene = _race_scene(s, runs, [race_panel(runs[0].problem, [run.path for run in runs], RUN_COLOURS)])
     losses, *others = scene.curves
     return replace(scene, stage=[*scene.stage, losses], curves=others)
 

@@ -11,6 +11,7 @@ from playground.runs.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
 from playground.scenes import figures
 from playground.scenes.model import HessianAxes, Layer, LegendEntry, Marks, Panel, Pick, Track, Trail, by_step, padded
 from playground.scenes.palette import BASIN_COLOURS
+from playground.scenes.side_view import curve_alone, on_the_curve
 from playground.surfaces.problem import SurfaceProblem
 from playground.surfaces.surface import Surface, extent
 from playground.wording import count
@@ -68,10 +69,17 @@ def surface_panel(problem: SurfaceProblem, slot: str, layers: Sequence[Layer], b
     one_scale = {"scaleanchor": "x"} if 1 / 3 <= width / height <= 3 else {}
     figure = figures.figure(
         traces,
-        figures.axis("x", view[:2], constrain="domain"),
-        figures.axis("y", view[2:], constrain="domain") | one_scale,
+        figures.axis(surface.names[0].plain, view[:2], constrain="domain"),
+        figures.axis(surface.names[1].plain, view[2:], constrain="domain") | one_scale,
     )
     return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
+
+
+def race_panel(problem: SurfaceProblem, paths: Sequence[Trace], colours: Sequence[str]) -> Panel:
+    """Several paths on one surface or curve."""
+    places = [on_the_curve(path) if problem.size == 1 else path.weights for path in paths]
+    trails: list[Layer] = [Trail(by_step(each), colour) for each, colour in zip(places, colours, strict=False)]
+    return (curve_alone if problem.size == 1 else surface_panel)(problem, "surface0", trails)
 
 
 def in_three_dimensions(flat: Panel, problem: SurfaceProblem, path: Trace, path_colour: str) -> Panel:
@@ -99,9 +107,9 @@ def in_three_dimensions(flat: Panel, problem: SurfaceProblem, path: Trace, path_
             keys.append(LegendEntry(character, key_colour, kind))
     spans = {"x": surface.view[:2], "y": surface.view[2:], "z": figures.span_of(height_range(heights), 0.03)}
     scene = {
-        f"{name}axis": {"title": {"text": "F" if name == "z" else name}, "range": list(span)}
+        f"{name}axis": {"title": {"text": title}, "range": list(span)}
         | {"gridcolor": "@rule", "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5}
-        for name, span in spans.items()
+        for (name, span), title in zip(spans.items(), [*(each.plain for each in surface.names), "F"], strict=True)
     }
     camera = {"eye": {"x": -0.7, "y": 1.55, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.18}}
     shape = {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}, "camera": camera}

@@ -24,15 +24,17 @@ from playground.scenes.model import (
     by_step,
     fading_arrows,
 )
+from playground.scenes.side_view import side_view
 from playground.scenes.surface_panel import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
 from playground.scenes.verdicts import verdict_line
-from playground.settings.table import Settings
+from playground.settings.table import Settings, flat, on_curve
 from playground.surfaces.convexity import chord
 from playground.surfaces.surface import Surface, place
 from playground.wording import number
 
 COLOURS = ("@path", "@run0")
 CHORD_GRID = 81
+INTROS = {"contour": first_screen.SURFACES, "3d": first_screen.SURFACES_3D}
 
 
 def chord_ends(s: Settings, surface: Surface) -> Array:
@@ -40,7 +42,7 @@ def chord_ends(s: Settings, surface: Surface) -> Array:
 
 
 def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
-    s = s if s.look == "contour" else replace(s, chord=False, hessian=False, everywhere=False)
+    s = s if flat(s) else replace(s, chord=False, hessian=False, everywhere=False)
     surfaces = [run.problem.surface for run in runs]
     names = [surface.title.partition(":")[0] for surface in surfaces]
     ends = chord_ends(s, surfaces[0])
@@ -48,12 +50,15 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
     steps = max(run.path.steps for run in runs)
     for index, (run, name, colour) in enumerate(zip(runs, names, COLOURS, strict=False)):
         path, prefix = run.path, f"{name}: " if len(runs) > 1 else ""
-        layers: list[Layer] = [Trail(by_step(path.weights), colour, fading_arrows(-path.gradients))]
         readouts += [
-            Readout(f"{prefix}x, y", by_step(path.weights)),
+            Readout(prefix + ", ".join(each.plain for each in run.problem.surface.names), by_step(path.weights)),
             Readout(f"{prefix}F", by_step(path.losses)),
             Readout(f"{prefix}‖∇F‖", by_step(path.gradient_norms)),
         ]
+        if on_curve(s):
+            stage.append(side_view(run, f"surface{index}", colour))
+            continue
+        layers: list[Layer] = [Trail(by_step(path.weights), colour, fading_arrows(-path.gradients))]
         if s.hessian:
             axes, eigenvalues = hessian_axes(run.problem.surface, path)
             layers.insert(0, axes)
@@ -81,7 +86,7 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
             for run, (name, colour, _, _) in zip(runs, tracks, strict=True)
         ],
         curves=[_heights_panel(runs, names), *descent_panels(tracks)],
-        intro=first_screen.SURFACES_3D if s.look == "3d" else first_screen.SURFACES,
+        intro=first_screen.CURVE if on_curve(s) else INTROS[s.look],
         formulas=surface_formulas(surfaces, runs[0].optimiser),
         readouts=[
             *readouts,

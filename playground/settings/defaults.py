@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.arrays import View
 from playground.errors import InputError
-from playground.settings.table import VIEWING_KEYS, Settings, on_surface, with_implied
+from playground.settings.table import VIEWING_KEYS, Settings, on_surface, over_plane, with_implied
 from playground.surfaces.named import build_surface
 
 # On the bowl every path is the same straight line.
@@ -47,16 +47,22 @@ def without_viewing(s: Settings) -> Settings:
 
 
 def surface_names(s: Settings) -> list[str]:
-    return [s.surface, s.versus] if s.page == "surfaces" and s.versus != "none" else [s.surface]
+    return [s.surface, s.versus] if over_plane(s) and s.versus != "none" else [s.surface]
 
 
 def chosen_view(s: Settings) -> View | None:
     return (s.view[0], s.view[1], s.view[2], s.view[3]) if s.view else None
 
 
+def curve_start(s: Settings) -> float | None:
+    return s.start[0] if isinstance(s.start, tuple) and len(s.start) == 1 else None
+
+
 def _suited_to_surfaces(s: Settings) -> dict[str, Any]:
     try:
-        surfaces = [build_surface(name, s.condition, s.formula, chosen_view(s)) for name in surface_names(s)]
+        surfaces = [
+            build_surface(name, s.condition, s.formula, chosen_view(s), curve_start(s)) for name in surface_names(s)
+        ]
     except InputError:
         # The run itself will report the formula.
         return {"start": (1.0, 1.0), "eta": 0.05}

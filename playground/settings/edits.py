@@ -11,7 +11,8 @@ from playground.data.generators import GENERATORS
 from playground.engine.methods import METHODS, TYPED_METHOD
 from playground.engine.schedules import SCHEDULES, TYPED_SCHEDULE
 from playground.errors import InputError
-from playground.settings.defaults import chosen_view, with_defaults
+from playground.settings.curves import following_the_curve
+from playground.settings.defaults import chosen_view, curve_start, with_defaults
 from playground.settings.table import Settings, on_surface, value_of
 from playground.surfaces.named import build_surface
 
@@ -35,6 +36,7 @@ def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
     new = with_defaults(replace(s, step=None, dial=None), with_consequences(s, values))
     if on_surface(new) != on_surface(s):
         return with_defaults(new, {"on": new.on})
+    new = following_the_curve(s, new, values)
     if "start" in values or isinstance(new.start, str):
         return new
     if not on_surface(new):
@@ -54,8 +56,8 @@ def _weights_of(s: Settings) -> object:
 
 def _defined_at_start(s: Settings) -> bool:
     try:
-        surface = build_surface("custom", s.condition, s.formula, chosen_view(s))
+        surface = build_surface("custom", s.condition, s.formula, chosen_view(s), curve_start(s))
     except InputError:
         return True
-    loss, gradient = surface.objective.value_and_gradient(np.resize(np.array(s.start), (1, 2)))
+    loss, gradient = surface.objective.value_and_gradient(np.resize(np.array(s.start), (1, surface.size)))
     return bool(np.isfinite(loss + gradient).all())

@@ -29,7 +29,7 @@ from playground.settings.kinds import (
     decades,
     evenly,
 )
-from playground.surfaces.named import TITLES
+from playground.surfaces.named import CURVES, TITLES
 
 T = TypeVar("T")
 Applies = Callable[["Settings"], bool]
@@ -52,6 +52,7 @@ RACE_PART = re.compile(
     rf"\s*(?:rule|rate|eta_after)\s*:(?:[^,;]|[,;](?!\s*(?:{'|'.join(RACE_KEYS)})\s*:|[,;]|$))*|[^,;]+|;"
 )
 START_WORDS = {"zero": "Zero", "random": "Random in [−0.5, 0.5)", "positive": "Random in [0, 1)"}
+PLANES = {name: title for name, title in TITLES.items() if name not in CURVES}
 DATA_TITLES = {name: generator.title for name, generator in GENERATORS.items()} | {
     "iris": "Iris",
     "file": "Your file…",
@@ -139,8 +140,17 @@ def exploring(s: "Settings") -> bool:
     return s.page == "surfaces"
 
 
+def on_curve(s: "Settings") -> bool:
+    one_number = isinstance(s.start, tuple) and len(s.start) == 1
+    return on_surface(s) and (s.surface in CURVES or (s.surface == "custom" and one_number))
+
+
+def over_plane(s: "Settings") -> bool:
+    return exploring(s) and not on_curve(s)
+
+
 def flat(s: "Settings") -> bool:
-    return exploring(s) and s.look == "contour"
+    return over_plane(s) and s.look == "contour"
 
 
 def generated(s: "Settings") -> bool:
@@ -200,7 +210,7 @@ def _schedule_reads(s: "Settings") -> frozenset[str]:
 
 
 def showing(name: str) -> Applies:
-    return lambda s: on_surface(s) and (s.surface == name or (exploring(s) and s.versus == name))
+    return lambda s: on_surface(s) and (s.surface == name or (over_plane(s) and s.versus == name))
 
 
 @dataclass(frozen=True)
@@ -342,13 +352,19 @@ class Settings:
     )
 
     surface: str = setting("bowl", Choice(TITLES), "Surface", on_surface)
-    versus: str = setting("none", Choice({"none": "Nothing", **TITLES}), "Beside it", exploring)
-    formula: str = setting("x^2 + 3sin(xy) + y^2", Text(2_000), "f(x, y) =", showing("custom"))
+    versus: str = setting("none", Choice({"none": "Nothing", **PLANES}), "Beside it", over_plane)
+    formula: str = setting(
+        "x^2 + 3sin(xy) + y^2",
+        Text(2_000),
+        "f(x, y) =",
+        showing("custom"),
+        "Type it as a textbook prints it. A formula in x alone, with one number as its start, is drawn as a curve.",
+    )
     condition: float = setting(10.0, Number(1, 1e4, decades(0, 4)), "Condition number", showing("valley"))
     view: tuple[float, ...] = setting(
         (), Box(), "View: left, right, bottom, top", lambda s: on_surface(s) or s.data == "drawn"
     )
-    look: str = setting("contour", Choice({"contour": "Contour", "3d": "3-D"}), "Look", exploring)
+    look: str = setting("contour", Choice({"contour": "Contour", "3d": "3-D"}), "Look", over_plane)
     chord: bool = setting(False, Switch(), "Test convexity with a chord", flat)
     ends: tuple[float, ...] = setting(
         (),

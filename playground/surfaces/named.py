@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from playground.arrays import View
 from playground.errors import InputError, quoted
 from playground.surfaces.surface import Surface
-from playground.surfaces.typed import DEFAULT_VIEW, formula_surface
+from playground.surfaces.typed import DEFAULT_VIEW, formula_curve, formula_surface, is_curve
 
 LARGEST_CONDITION = 1e4
 LARGEST_COORDINATE = 1e6
@@ -38,7 +38,7 @@ class NamedSurface:
     title: str
     formula: str = ""
     view: View = DEFAULT_VIEW
-    start: tuple[float, float] = (-2.5, 0.01)
+    start: tuple[float, ...] = (-2.5, 0.01)
     eta: float = 0.03
     convex: bool = False
     bottomless: bool = False
@@ -84,25 +84,35 @@ SURFACES: dict[str, NamedSurface] = {
         (-4.4, 1.5),
         0.03,
     ),
+    "curve": NamedSurface("A curve: x cos(0.15πx)", "x cos(0.15 pi x)", (-17.0, 17.0, -19.0, 17.0), (12.0,), 0.3),
     "custom": NamedSurface("Your formula"),
 }
 TITLES: dict[str, str] = {name: entry.title for name, entry in SURFACES.items()}
+CURVES = tuple(name for name, entry in SURFACES.items() if len(entry.start) == 1)
 
 
-def build_surface(name: str, condition: float = 20.0, formula: str = "", view: View | None = None) -> Surface:
-    """`condition` shapes the valley, `formula` is the custom surface, and `view` replaces any one's own."""
+def build_surface(
+    name: str, condition: float = 20.0, formula: str = "", view: View | None = None, curve_from: float | None = None
+) -> Surface:
+    """`condition` shapes the valley, `formula` is the custom surface, and `view` replaces any one's own.
+
+    With a start of one number, `curve_from`, a custom formula in x alone is a curve.
+    """
     if name not in SURFACES:
         raise InputError(f"Unknown surface {quoted(name)}. Choose from {', '.join(SURFACES)}.")
     entry = SURFACES[name]
+    if not entry.formula and curve_from is not None and is_curve(formula):
+        return formula_curve(formula, curve_from, view and (*_checked((*view[:2], *view[:2]))[:2], *view[2:]))
     view = entry.view if view is None else _checked(view)
     if not entry.formula:
         return formula_surface(formula, view)
     if not 1 <= condition <= LARGEST_CONDITION:
         raise InputError(f"The valley's condition number must be from 1 to {LARGEST_CONDITION:,.0f}.")
-    surface = formula_surface(entry.formula.format(condition=condition), view)
+    text = entry.formula.format(condition=condition)
+    surface = formula_curve(text, entry.start[0], view) if name in CURVES else formula_surface(text, view)
     latex, *gradient = entry.latex or (surface.latex, *surface.gradient_latex)
     known = {key: value for key, value in vars(entry).items() if key not in ("formula", "view", "latex")}
-    return replace(surface, **known, latex=latex, gradient_latex=(gradient[0], gradient[1]))
+    return replace(surface, **known, latex=latex, gradient_latex=tuple(gradient))
 
 
 def _checked(view: View) -> View:

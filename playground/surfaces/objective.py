@@ -1,4 +1,4 @@
-"""A formula in x and y as an objective."""
+"""A formula in x and y, or in x alone, as an objective."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class FormulaObjective:
         return results[0], _derivatives(results)
 
     def hessian(self, w: Array) -> Array:
-        return _derivatives(evaluate(self.second, w)).reshape(-1, 2, 2)
+        return _derivatives(evaluate(self.second, w)).reshape(-1, w.shape[1], w.shape[1])
 
 
 def evaluate(program: Program, points: Array) -> Array:
@@ -36,7 +36,7 @@ def evaluate(program: Program, points: Array) -> Array:
     with np.errstate(all="ignore"):
         for first in range(0, len(points), BLOCK):
             block = np.asarray(points[first : first + BLOCK], dtype=float)
-            for row, values in enumerate(program(block[:, 0], block[:, 1])):
+            for row, values in enumerate(program(*block.T)):
                 results[row, first : first + BLOCK] = values
     return results
 

@@ -33,6 +33,10 @@ class SurfaceProblem:
         return self.surface.objective
 
     @property
+    def size(self) -> int:
+        return self.surface.size
+
+    @property
     def convex(self) -> bool:
         return bool(self.surface.convex)
 
@@ -94,7 +98,7 @@ class SurfaceProblem:
         if self.surface.bottomless is not None:
             return "bottomless" if self.surface.bottomless and slide.any() else ""
         # Minima were looked for only in the view.
-        if self.minima and (np.abs((end - self.surface.view[::2]) / extent(self.surface.view) - 0.5) <= 0.5).all():
+        if self.minima and (np.abs((end - self.surface.box[::2]) / extent(self.surface.box) - 0.5) <= 0.5).all():
             return ""
         if fate := self._fate_along(end, slide):
             return fate
@@ -105,7 +109,7 @@ class SurfaceProblem:
         """Why a ray has no lowest point, if it never rises or leaves the domain out to a million views."""
         if not direction.any():
             return ""
-        distances = np.geomspace(1e-3, 1e6, 200) * extent(self.surface.view).max()
+        distances = np.geomspace(1e-3, 1e6, 200) * extent(self.surface.box).max()
         heights = self.objective.value(point + distances[:, None] * (direction / np.abs(direction).max()))
         heights = np.clip(heights, -LARGEST, LARGEST)
         fall = heights[0] - heights[-1]
@@ -115,21 +119,24 @@ class SurfaceProblem:
 
     def _is_lowest_corner(self, point: Array) -> bool:
         """Whether the slopes around the point stay steep as it is neared, lead up, and can cancel each other."""
-        heights, close = self.objective.value_and_gradient(point + CORNER_RADIUS * RING)
-        wide = self.objective.value_and_gradient(point + 100 * CORNER_RADIUS * RING)[1]
+        ring = RING if self.size == 2 else np.vstack([np.eye(self.size), -np.eye(self.size)])
+        heights, close = self.objective.value_and_gradient(point + CORNER_RADIUS * ring)
+        wide = self.objective.value_and_gradient(point + 100 * CORNER_RADIUS * ring)[1]
         steepest = np.abs(close).max()
         if not 0.1 * np.abs(wide).max() < steepest < LARGEST:
             return False
         if heights.min() < self.objective.value(point[None])[0] - 1e-3 * steepest * CORNER_RADIUS:
             return False
-        return bool(nnls(np.vstack([close.T / steepest, np.ones(len(RING))]), np.array([0.0, 0, 1]))[1] < 1e-4)
+        return bool(nnls(np.vstack([close.T / steepest, np.ones(len(ring))]), np.eye(self.size + 1)[-1])[1] < 1e-4)
 
 
 @cached(PROBLEMS)
-def surface_problem(name: str, condition: float, formula: str, view: View | None) -> SurfaceProblem:
-    surface = build_surface(name, condition, formula, view)
+def surface_problem(
+    name: str, condition: float, formula: str, view: View | None, curve_from: float | None = None
+) -> SurfaceProblem:
+    surface = build_surface(name, condition, formula, view, curve_from)
     estimates.stationary_points(len(surface.objective.first.steps)).begin()
-    heights = surface.objective.value(lattice(surface.view, 12))
+    heights = surface.objective.value(lattice(surface.box, 12))
     heights = heights[np.abs(heights) < LARGEST]
     in_view = float(heights.min(initial=np.inf)), float(heights.max(initial=-np.inf))
     return SurfaceProblem(surface, stationary_points(surface), in_view)

@@ -23,7 +23,7 @@ NEWTON_STEPS = 150
 LONGEST_STEP = 0.125
 # Newton's method is given up this far from where it began.
 REACH = 0.5
-ORDINARY_SPAN = np.full(2, 6.0)
+ORDINARY_SPAN = np.array([6.0])
 SETTLED = 1e-9
 SAME_POINT = 1e-3
 # A run may stop this far short of a very flat saddle.
@@ -45,10 +45,10 @@ class Stationary:
 
 def stationary_points(surface: Surface) -> tuple[Stationary, ...]:
     """The isolated stationary points in the view, lowest first."""
-    objective, span = surface.objective, extent(surface.view)
-    centre = place(surface.view, np.full(2, 0.5))
+    objective, span = surface.objective, extent(surface.box)
+    centre = place(surface.box, np.full(surface.size, 0.5))
     with np.errstate(all="ignore"):
-        points, found = _newton(objective, np.vstack([centre, lattice(surface.view, STARTS_PER_SIDE)]), span)
+        points, found = _newton(objective, np.vstack([centre, lattice(surface.box, STARTS_PER_SIDE)]), span)
         inside = (np.abs(points - centre) <= span * (0.5 + SETTLED)).all(axis=1)
         points = points[found & inside]
         points = _distinct(points[_is_isolated(objective, points, span)], objective, span)
@@ -66,7 +66,7 @@ def kind_of_flat(surface: Surface, point: ArrayLike) -> FlatPlace:
         # Judged at one scale, so that zooming does not change the answer. A wide view only reaches further.
         points, found = _newton(objective, stop[None], ORDINARY_SPAN)
         if not found[0]:
-            further, _ = _newton(objective, stop[None], np.maximum(extent(surface.view), ORDINARY_SPAN))
+            further, _ = _newton(objective, stop[None], np.maximum(extent(surface.box), ORDINARY_SPAN))
             points, found = _newton(objective, further, ORDINARY_SPAN)
         if not found[0] or _has_underflowed(objective, stop, np.array(surface.start)):
             return "plateau"
@@ -75,6 +75,10 @@ def kind_of_flat(surface: Surface, point: ArrayLike) -> FlatPlace:
     if kind == "minimum" if kind else not (signs < 0).any():
         return "minimum"
     return "saddle" if np.abs((points[0] - stop) / ORDINARY_SPAN).max() < BESIDE else "plateau"
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.hypot.reduce(np.abs(vectors), axis=1)
 
 
 def _scaled_hessians(objective: Objective, points: Array, span: Array) -> Array:
@@ -104,21 +108,21 @@ def _newton(objective: Objective, starts: Array, span: Array) -> tuple[Array, Ma
         # Shortening the step after each reversal breaks the cycles that Newton's method falls into.
         turned = (steps * last[active]).sum(axis=1) < 0
         limits[active] = np.minimum(limits[active] * np.where(turned, 0.5, 1.2), LONGEST_STEP)
-        lengths = np.hypot(*steps.T)
+        lengths = _lengths(steps)
         last[active] = steps = steps * np.minimum(1.0, limits[active] / lengths)[:, None]
         points[active] = here + steps * span
         near = np.abs((points[active] - starts[active]) / span).max(axis=1) <= REACH
         points[active[~near]] = np.nan
-        active = active[near & (np.hypot(*steps.T) > SETTLED)]
+        active = active[near & (_lengths(steps) > SETTLED)]
         if not len(active):
             break
     # A degenerate point is approached slowly, and the round number beside the end is often exact.
     rounded = np.round(points, 6 - int(np.log10(span.min()))) + 0.0
-    slopes, rounded_slopes = (np.hypot(*(objective.value_and_gradient(each)[1] * span).T) for each in (points, rounded))
+    slopes, rounded_slopes = (_lengths(objective.value_and_gradient(each)[1] * span) for each in (points, rounded))
     points = np.where((rounded_slopes <= slopes)[:, None], rounded, points)
     curvatures = np.abs(_scaled_hessians(objective, points, span)).max(axis=(1, 2))
     level = np.fmin(slopes, rounded_slopes) <= 1e-6 * curvatures
-    return points, level & (np.hypot(*last.T) < 1e-5) & np.isfinite(objective.value(points))
+    return points, level & (_lengths(last) < 1e-5) & np.isfinite(objective.value(points))
 
 
 def _flattest(objective: Objective, points: Array, span: Array) -> tuple[Array, Mask]:
@@ -145,17 +149,24 @@ def _distinct(points: Array, objective: Objective, span: Array) -> Array:
     kept: list[Array] = []
     while len(remaining) and len(kept) < MOST_POINTS:
         same = np.abs((remaining - remaining[0]) / span).max(axis=1) <= SAME_POINT
-        slopes = np.hypot(*objective.value_and_gradient(remaining[same])[1].T)
+        slopes = _lengths(objective.value_and_gradient(remaining[same])[1])
         kept.append(remaining[same][np.argmin(slopes)])
         remaining = remaining[~same]
     return np.array(kept)
 
 
-def _ring_signs(objective: Objective, points: Array, span: Array) -> Array:
-    """By point, radius and angle: 1 where F is higher, −1 lower, 0 level, and NaN outside its domain."""
+def _ring(objective: Objective, points: Array, span: Array) -> Array:
+    """Directions all round each point. On a curve there are only two."""
+    if points.shape[1] == 1:
+        return np.array([[1.0], [-1.0]])
     directions, _ = _flattest(objective, points, span)
     angles = np.arctan2(directions[:, 1], directions[:, 0])[:, None, None] + ANGLES
-    offsets = RADII[:, None, None] * np.stack([np.cos(angles), np.sin(angles)], axis=-1) * span
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def _ring_signs(objective: Objective, points: Array, span: Array) -> Array:
+    """By point, radius and angle: 1 where F is higher, −1 lower, 0 level, and NaN outside its domain."""
+    offsets = RADII[:, None, None] * _ring(objective, points, span) * span
     rises = values_at(objective, points[:, None, None] + offsets) - objective.value(points)[:, None, None]
     largest = np.nan_to_num(np.abs(rises)).max(axis=2, keepdims=True)
     return np.sign(rises) * (np.abs(rises) > rounding(objective, points)[:, None, None] + 1e-13 * largest)
@@ -176,5 +187,5 @@ def _has_underflowed(objective: Objective, point: Array, start: Array) -> bool:
     """Whether a slope of exactly 0 is one that faded away between the start and here, as eˣ does."""
     way_back = point + np.linspace(0.0, 1.0, 512)[:, None] * (start - point)
     slopes = np.abs(objective.value_and_gradient(way_back)[1])
-    first_felt = slopes[(slopes > 0).argmax(axis=0), [0, 1]]
+    first_felt = slopes[(slopes > 0).argmax(axis=0), np.arange(len(point))]
     return bool(((slopes[:2] == 0).all(axis=0) & (first_felt > 0) & (first_felt < 1e-100)).any())

@@ -1,4 +1,4 @@
-"""A function of x and y, with all that a page needs to show it."""
+"""A function of x and y, or a curve in x alone, with all that a page needs to show it."""
 
 from dataclasses import dataclass
 
@@ -6,21 +6,26 @@ import numpy as np
 
 from playground.arrays import Array, View
 from playground.formulas.expression import Node
+from playground.formulas.notation import Name, X, Y
 from playground.surfaces.objective import FormulaObjective
+
+# The lowest and highest value of each variable in turn.
+Box = tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class Surface:
     title: str
     objective: FormulaObjective
+    # On a curve, bottom and top are heights.
     view: View
     # A start and a constant step that make a good show.
-    start: tuple[float, float]
+    start: tuple[float, ...]
     eta: float
     # None when unknown.
     convex: bool | None
     latex: str
-    gradient_latex: tuple[str, str]
+    gradient_latex: tuple[str, ...]
     # The function, its gradient, and its Hessian row by row.
     trees: tuple[tuple[Node, ...], ...]
     bounded_slope: bool = False
@@ -28,20 +33,31 @@ class Surface:
     bottomless: bool | None = None
     # Over how many powers of ten the contour levels are spread, from the top of the view towards the minimum.
     decades: float = 2.8
+    names: tuple[Name, ...] = (X, Y)
+
+    @property
+    def size(self) -> int:
+        """The number of variables."""
+        return len(self.start)
+
+    @property
+    def box(self) -> Box:
+        return self.view[: 2 * self.size]
 
 
-def extent(view: View) -> Array:
+def extent(view: Box) -> Array:
     """The view's width and height."""
-    left, right, bottom, top = view
-    return np.array([right - left, top - bottom], dtype=float)
+    return np.subtract(view[1::2], view[::2], dtype=float)
 
 
-def place(view: View, shares: Array) -> Array:
+def place(view: Box, shares: Array) -> Array:
     """The points that lie these shares of the way across and up the view."""
     return np.array(view[::2]) + shares * extent(view)
 
 
-def lattice(view: View, side: int) -> Array:
+def lattice(view: Box, side: int) -> Array:
     """side² points that cover the view, off its lines of symmetry, where formulas are often singular."""
+    if len(view) == 2:
+        return place(view, (np.arange(side**2)[:, None] + 0.47) / side**2)
     across, up = np.meshgrid(np.arange(side) + 0.47, np.arange(side) + 0.56)
     return place(view, np.column_stack([across.ravel(), up.ravel()]) / side)

@@ -1,7 +1,6 @@
-"""A typed formula as a surface."""
+"""A typed formula as a surface or a curve."""
 
 import math
-import re
 
 import numpy as np
 
@@ -11,61 +10,95 @@ from playground.formulas.algebra import simplify
 from playground.formulas.calculus import derivative
 from playground.formulas.expression import Node, variable, walk
 from playground.formulas.latex import to_latex
-from playground.formulas.parser import parse
+from playground.formulas.notation import VARIABLES, Name, read_function
 from playground.formulas.program import Program
-from playground.formulas.tokens import Vocabulary
+from playground.surfaces.framing import curve_view
 from playground.surfaces.objective import FormulaObjective, evaluate
-from playground.surfaces.surface import Surface, extent, lattice, place
+from playground.surfaces.surface import Box, Surface, extent, lattice, place
 
 DEFAULT_VIEW: View = (-3.0, 3.0, -3.0, 3.0)
 MOST_OPERATIONS = 2000
 LONGEST_FORMULA = 300
 LONGEST_LATEX = 2000
-HINT = "Use x, y, pi, e and functions such as sin, cos, tan, tanh, exp, ln, sqrt and abs."
-PLANE = Vocabulary("the formula", ("x", "y"), HINT, joined=True)
-HEADING = re.compile(r"\s*(f\s*\(\s*x\s*,\s*y\s*\)|f|z)\s*=", re.IGNORECASE)
-X, Y = map(variable, PLANE.variables)
+X, Y = map(variable, VARIABLES)
 # Squares of anything larger overflow.
 LARGEST_USABLE = 1e150
+Trees = tuple[tuple[Node, ...], ...]
 
 
 def formula_surface(formula: str, view: View = DEFAULT_VIEW) -> Surface:
-    tree = _parsed(formula)
+    tree, names = _parsed(formula)
     simple = simplify(tree)
     gradient = dx, dy = derivative(simple, X), derivative(simple, Y)
     mixed = derivative(dx, Y)
-    hessian = derivative(dx, X), mixed, mixed, derivative(dy, Y)
-    objective = FormulaObjective(*(Program(PLANE.variables, [tree, *more]) for more in ((), gradient, hessian)))
+    trees = (tree,), gradient, (derivative(dx, X), mixed, mixed, derivative(dy, Y))
+    return _surface(formula, names, trees, _objective(trees), view)
+
+
+def formula_curve(formula: str, start: float, view: View | None = None) -> Surface:
+    """A formula in x alone, with a view and a step that suit the start."""
+    tree, names = _parsed(formula, alone=True)
+    slope = derivative(simplify(tree), X)
+    trees = (tree,), (slope,), (derivative(slope, X),)
+    objective = _objective(trees)
+    if _is_usable(objective, np.array([[start]]))[0]:
+        return _surface(formula, names[:1], trees, objective, view or curve_view(objective, start), np.array([start]))
+    reach = max(DEFAULT_VIEW[1], 2 * abs(start))
+    return _surface(formula, names[:1], trees, objective, view or (-reach, reach, -reach, reach))
+
+
+def is_curve(formula: str) -> bool:
+    """Whether it can be read, and has one variable at most."""
+    try:
+        return Y.op not in _parsed(formula, alone=True)[0].names
+    except InputError:
+        return False
+
+
+def _parsed(formula: str, alone: bool = False) -> tuple[Node, tuple[Name, ...]]:
+    if len(formula) > LONGEST_FORMULA:
+        raise InputError(f"The formula is too long: the limit is {LONGEST_FORMULA} characters.")
+    return read_function(formula, alone)
+
+
+def _objective(trees: Trees) -> FormulaObjective:
+    value, gradient, hessian = trees
+    inputs = VARIABLES[: len(gradient)]
+    objective = FormulaObjective(*(Program(inputs, [*value, *more]) for more in ((), gradient, hessian)))
     if len(objective.second.steps) > MOST_OPERATIONS:
         raise InputError("The formula's derivatives are too long to compute quickly. Try a simpler one.")
+    return objective
 
-    points = _usable_points(objective, view)
-    start = _start(objective, points, view)
+
+def _surface(
+    formula: str,
+    names: tuple[Name, ...],
+    trees: Trees,
+    objective: FormulaObjective,
+    view: View,
+    start: Array | None = None,
+) -> Surface:
+    (tree,), gradient, hessian = trees
+    box, symbols = view[: 2 * len(names)], {plain: name.latex for plain, name in zip(VARIABLES, names, strict=False)}
+    points = _usable_points(objective, box)
+    start = _start(objective, points, box) if start is None else start
     curvatures = np.linalg.eigvalsh(objective.hessian(points)).astype(float)
     return Surface(
         title=f"Your formula: {quoted(formula)[1:-1]}",
         objective=objective,
         view=view,
-        start=(float(start[0]), float(start[1])),
-        eta=_step_size(objective, start, points, curvatures, view),
+        start=tuple(start.tolist()),
+        eta=_step_size(objective, start, points, curvatures, box),
         convex=_convexity(tree, hessian, curvatures),
-        latex=to_latex(tree),
-        gradient_latex=(_typeset(dx), _typeset(dy)),
-        trees=((tree,), gradient, hessian),
+        latex=to_latex(tree, symbols),
+        gradient_latex=tuple(_typeset(part, symbols) for part in gradient),
+        trees=trees,
+        names=names,
     )
 
 
-def _parsed(formula: str) -> Node:
-    if len(formula) > LONGEST_FORMULA:
-        raise InputError(f"The formula is too long: the limit is {LONGEST_FORMULA} characters.")
-    start = heading.end() if (heading := HEADING.match(formula)) else 0
-    if not formula[start:].strip():
-        raise InputError("Type a formula in x and y, such as x^2 - y^2.")
-    return parse(formula, PLANE, start)
-
-
-def _typeset(tree: Node) -> str:
-    text = to_latex(tree)
+def _typeset(tree: Node, symbols: dict[str, str]) -> str:
+    text = to_latex(tree, symbols)
     return text if len(text) <= LONGEST_LATEX else r"\text{too long to show}"
 
 
@@ -76,7 +109,7 @@ def _is_usable(objective: FormulaObjective, points: Array) -> Mask:
     )
 
 
-def _usable_points(objective: FormulaObjective, view: View) -> Array:
+def _usable_points(objective: FormulaObjective, view: Box) -> Array:
     # The finer lattice finds a domain that is only a speck in the view.
     for side in (24, 128):
         points = lattice(view, side)
@@ -88,27 +121,27 @@ def _usable_points(objective: FormulaObjective, view: View) -> Array:
     raise InputError("The formula is defined nowhere in the view. Change the formula or the view's range.")
 
 
-def _start(objective: FormulaObjective, points: Array, view: View) -> Array:
+def _start(objective: FormulaObjective, points: Array, view: Box) -> Array:
     """The usable point nearest to a spot off the axes and diagonals, in round numbers if possible."""
-    wanted = place(view, np.array([0.85, 0.73]))
+    wanted = place(view, np.array([0.85, 0.73])[: points.shape[1]])
     nearest = points[np.argmin(np.abs((points - wanted) / extent(view)).sum(axis=1))]
     rounded = np.round(nearest, 1 - math.floor(math.log10(extent(view).min() / 2)))
     return rounded if _is_usable(objective, rounded[None])[0] else nearest
 
 
-def _step_size(objective: FormulaObjective, start: Array, points: Array, curvatures: Array, view: View) -> float:
+def _step_size(objective: FormulaObjective, start: Array, points: Array, curvatures: Array, view: Box) -> float:
     """A step that is stable on most of the ground below the start, and short enough to watch."""
     value, gradient = objective.value_and_gradient(start[None])
     values = objective.value(points)
     lower = values <= max(value[0], values.min())
     sharpness = np.quantile(np.abs(curvatures[lower]).max(axis=1), 0.9)
-    inverse = max(2 * sharpness, 20 * float(np.hypot(*gradient[0])) / extent(view).max())
+    inverse = max(2 * sharpness, 20 * float(np.hypot.reduce(np.abs(gradient[0]))) / extent(view).max())
     return float(f"{1 / np.clip(inverse, 1e-9, 1e9):.1g}") if inverse else 0.1
 
 
 def _convexity(tree: Node, hessian: tuple[Node, ...], curvatures: Array) -> bool | None:
     """Samples can refute convexity. Only for a quadratic do they prove it."""
-    lowest, highest = curvatures.T
+    lowest, highest = curvatures.T[[0, -1]]
     # The floor allows for rounding in a Hessian whose terms cancel.
     if (lowest < -1e-6 * np.abs(highest) - 1e-9).any():
         return False

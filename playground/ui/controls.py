@@ -15,7 +15,7 @@ from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
 from playground.settings.kinds import Choice, Number, Switch
 from playground.settings.links import parse_value, write_query
-from playground.settings.table import START_WORDS, TABLE, Settings, on_data, value_of
+from playground.settings.table import START_WORDS, TABLE, Settings, on_curve, on_data, value_of
 from playground.ui import text
 from playground.ui.visitor import acknowledge, action, current
 from playground.wording import number
@@ -173,9 +173,10 @@ class Controls:
             label = (
                 "Start: x, y" if not on_data(self.s) else "Starting weights" + ", bias first" * (self.s.bias != "none")
             )
+            label = "Start: x" if on_curve(self.s) else label
             st.text_input(label, **self._bind("start", TABLE["start"].kind.format(start), "-typed"))
 
     def _weight_count(self) -> int:
         if not on_data(self.s):
-            return 2
+            return 1 if on_curve(self.s) else 2
         return load_dataset(self.s, current().upload).x.shape[1] + (self.s.bias != "none")

@@ -61,7 +61,7 @@ def test_formula_means_what_people_mean(text):
         ("np.sin(x)", "Unknown name “np”"),
         ("__import__('os')", "Unknown name"),
         ("x.real", "dot"),
-        ("x[0]", "not allowed"),
+        ("x[y", "never closed"),
         ("x\0", r"U\+0000"),
         ("sin(x, y)", "commas"),
         ("y = x", "right-hand side"),

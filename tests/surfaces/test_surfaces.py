@@ -13,7 +13,7 @@ from playground.surfaces.named import SURFACES, TITLES, build_surface
 from playground.surfaces.stationary import MOST_POINTS, kind_of_flat, stationary_points
 from tests.support import functions_of
 
-NAMED = [name for name in SURFACES if name != "custom"]
+NAMED = [name for name in SURFACES if name not in ("curve", "custom")]
 POINTS = np.random.RandomState(0).uniform(-2, 2, (6, 2))
 
 
@@ -33,7 +33,7 @@ def descend(surface, steps):
 
 
 def test_every_public_name_is_there():
-    names = "bowl valley logistic saddle monkey wells rosenbrock himmelblau ripples custom"
+    names = "bowl valley logistic saddle monkey wells rosenbrock himmelblau ripples curve custom"
     assert " ".join(SURFACES) == " ".join(TITLES) == names
 
 
