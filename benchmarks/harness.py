@@ -80,6 +80,10 @@ def chromium(*more_flags: str) -> Iterator[Browser]:
             yield browser
 
 
+def firefox_path() -> str | None:
+    return next(filter(None, map(shutil.which, (os.environ.get("FIREFOX", ""), "firefox-esr", "firefox"))), None)
+
+
 if __name__ == "__main__":
     with sync_playwright() as driver:
         sys.exit(chromium_path(driver) is None)

@@ -12,6 +12,7 @@ from playground import api
 from playground.errors import InputError, quoted
 from playground.export.exporter import Exporter
 from playground.settings.links import ROUTES, query_of, read_query
+from playground.terminal import spell_out_missing_characters
 
 PAGES = {"fit": "fit", "surface": "surfaces"}
 EXPORTS = {"html": "a page that plays the run offline", "gif": "an animation", "script": "a NumPy script"}
@@ -33,6 +34,7 @@ def _parser(command: str) -> _Parser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    spell_out_missing_characters()
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         if words and words[0] in PAGES:

@@ -1,5 +1,6 @@
 """The command line and the Python API."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -179,3 +180,12 @@ def test_what_is_not_used_is_named():
 def test_a_batch_of_all_the_rows_is_no_more_work_than_none():
     given = {"n": 20_000, "steps": 20_000, "schedule": "backtracking", "eta": 5}
     assert playground.fit(**given, batch=100_000).losses == playground.fit(**given).losses
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words", "said"), [("cp1252", "fit eta=0", "from 1e-9 to"), ("ascii", "--help", "...")]
+)
+def test_messages_are_readable_in_a_narrow_encoding(encoding, words, said):
+    command = [sys.executable, "-m", "playground", *words.split()]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": encoding})
+    assert said in (done.stdout + done.stderr).decode(encoding)

@@ -11,7 +11,7 @@ from playground.engine.schedules import SCHEDULES
 
 PACKAGE = Path(playground.__file__).parent
 ORDER = [
-    *("arrays", "errors", "wording", "work", "estimates", "cache"),
+    *("arrays", "errors", "wording", "terminal", "work", "estimates", "cache"),
     *("formulas", "data", "engine", "models", "surfaces", "settings", "runs", "scenes", "player"),
     *("export", "api", "cli", "lessons", "ui", "__init__", "__main__"),
 ]

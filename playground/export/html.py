@@ -12,6 +12,7 @@ from playground.scenes.pages import page_scene
 from playground.scenes.wire import encode
 from playground.settings.table import Settings
 
+OLDEST_BROWSERS = "Chrome or Edge 111, Safari 16.4, Firefox 121, or later"
 PAGE = Template("""\
 <!doctype html>
 <html lang="en">
@@ -26,6 +27,12 @@ PAGE = Template("""\
 $skeleton_style</style>
 <main><div class="dp-skeleton" data-layout="$layout"><i>Loading…</i><i></i><i></i><i></i><i></i></div></main>
 <script id="carried" type="application/json">$carried</script>
+<script>
+  // In old syntax, so that it runs where the player cannot. The player needs these, and newer syntax.
+  if (!(window.DecompressionStream && window.OffscreenCanvas && window.CSS && CSS.supports("selector(:has(a))")))
+    document.querySelector("main").textContent = "This page needs a newer browser: $browsers.";
+</script>
+<noscript>This page needs JavaScript.</noscript>
 <script type="module">$script</script>
 </html>
 """)
@@ -44,6 +51,7 @@ def standalone_page(scene: Scene, s: Settings) -> str:
     }
     return PAGE.substitute(
         skeleton_style=player.source("skeleton.css"),
+        browsers=OLDEST_BROWSERS,
         layout=options["layout"],
         carried=json.dumps(files | {"options": options}),
         script=player.with_loader("standalone.js"),

@@ -5,8 +5,11 @@
  */
 export async function loadPlayer(urlOf) {
   const unpack = async (/** @type {string} */ name) => {
-    const { body } = await fetch(urlOf(name), { cache: "force-cache" });
-    return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob();
+    let response = await fetch(urlOf(name), { cache: "force-cache" });
+    // A failure can be cached too, so it is asked for afresh.
+    if (!response.ok) response = await fetch(urlOf(name), { cache: "reload" });
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    return new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).blob();
   };
   const script = (/** @type {BlobPart} */ code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
   const plotly = unpack("plotly.js.gz").then((code) => import(script(code)));

@@ -9,6 +9,8 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
   const { assets, key, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
   const shared = /** @type {any} */ (globalThis);
+  // In a frame, as on Community Cloud, keys and clickers reach the app only once it has the focus.
+  if (!shared.descentPlayground && !/[?&]embed=/.test(location.search)) window.focus();
   shared.descentPlayground ??= { positions: {} };
   const page = shared.descentPlayground;
   page.loaded ??= loadPlayer((name) => new URL(assets + name, document.baseURI).href);

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from playground.export.exporter import Exporter
 from playground.settings.links import ROUTES
@@ -20,7 +21,9 @@ LONGEST_QR = 1_200
 
 
 def base_url(route: str) -> str:
-    url = (st.context.url or "http://localhost:8501").rstrip("/").removesuffix(f"/{ROUTES[route]}")
+    # Not st.context.url, which cuts a prefix such as /ml-lessons short because it ends in a page's name.
+    context = getattr(get_script_run_ctx(), "context_info", None)
+    url = (getattr(context, "url", "") or "http://localhost:8501").rstrip("/").removesuffix(f"/{ROUTES[route]}")
     # Community Cloud frames the app under this prefix, which is not part of its public address.
     return url.removesuffix("/~/+")
 

@@ -27,7 +27,7 @@ def test_a_deep_link_to_a_cold_server_and_the_same_run_after_a_restart(new_tab):
 def test_under_a_prefix_and_inside_a_frame(new_tab, tmp_path):
     course = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=course.serve_forever, daemon=True).start()
-    with serve(prefix="course/descent") as server, course:
+    with serve(prefix="course/ml-lessons") as server, course:
         (tmp_path / "index.html").write_text(
             '<link rel="icon" href="data:,">'
             f'<iframe src="{server.url}/surfaces?embed=true&step=3" width=1300 height=740>'
@@ -47,6 +47,17 @@ def test_under_a_prefix_and_inside_a_frame(new_tab, tmp_path):
         tab.open(link)
         tab.page.close()
         course.shutdown()
+
+
+def test_a_clicker_works_in_a_frame_before_any_click(new_tab, server):
+    tab = new_tab(server.url)
+    tab.open("?step=0").page.evaluate("""() => {
+      document.body.innerHTML = '<iframe src="/?step=3" width=1300 height=740></iframe>'
+    }""")
+    framed = tab.page.frame_locator("iframe").locator(PLAYER)
+    expect(framed).to_have_attribute("data-step", "3")
+    tab.page.keyboard.press("PageDown")
+    expect(framed).to_have_attribute("data-step", "4")
 
 
 def test_the_wheel_runs_the_same_app_outside_the_checkout(new_tab, tmp_path):
