@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.arrays import Array
 from playground.data.tables import MAX_BYTES, read_table
-from playground.engine.sentences import sentence
+from playground.engine.sentences import sentence, without_limits
 from playground.errors import InputError, quoted
 from playground.models.baselines import learn
 from playground.models.problem import FitProblem
@@ -86,7 +86,7 @@ def fit_result(given: Mapping[str, Any], csv: str | Path | None) -> FitResult:
         return (weights @ problem.to_own_units).tolist() if problem.has_named_weights else None
 
     return FitResult(
-        **_outcome(run),
+        **_outcome(run, s.hints),
         weights=own(last),
         notes=run.notes + baselines + _unused(s, given),
         rows=len(problem.split.held_out),
@@ -110,7 +110,7 @@ def surface_result(given: Mapping[str, Any]) -> Result:
     notes = _unused(s, given) + ["Only the first surface is reported, so versus changes nothing here."] * (
         s.versus != "none"
     )
-    return Result(**_outcome(run), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
+    return Result(**_outcome(run, s.hints), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
 
 
 def _quality(problem: FitProblem, weights: Array) -> dict[str, Any]:
@@ -129,14 +129,17 @@ def _unused(s: Settings, given: Mapping[str, Any]) -> list[str]:
     return [f"Ignored, because it does not apply to this run: {', '.join(keys)}."] if keys else []
 
 
-def _outcome(run: Run) -> dict[str, Any]:
+def _outcome(run: Run, hints: bool) -> dict[str, Any]:
     verdict = run.verdict
     advice = {
         key: value if type(value) in (int, float) else TABLE[key].kind.format(value)
         for key, value in (verdict.advice or {}).items()
     }
     outcome = {"status": verdict.status, "cause": verdict.cause, "advice": advice or None}
-    return outcome | {"verdict": sentence(verdict), "losses": run.path.losses.tolist()}
+    return outcome | {
+        "verdict": sentence(verdict) if hints else without_limits(sentence(verdict)),
+        "losses": run.path.losses.tolist(),
+    }
 
 
 def _parsed(settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A verdict in words: a plain headline, the reason, and what to try."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -129,6 +130,13 @@ SENTENCES: dict[str, dict[tuple[str, str], tuple[str, str]]] = {
         ("flat_point", "hessian"): ("Stuck {after}", "this is no minimum, but Newton's method seeks any flat point"),
     },
 }
+# The reasons' comparisons with a limit on η, and what each becomes where the limit is to be found by the student.
+LIMITS = {
+    r"is far below 2/[Lh] = .+?, ": "is very small, ",
+    r"is below 2/[Lh] = .+?, where": "is in the range where",
+    r"is not below 2/[Lh] = .+?, too large": "is too large",
+    r"is not below 2/[Lh] = .+?, ": "is too large, ",
+}
 CHANGES: dict[str, Callable[[Any], str]] = {
     "scale": lambda on: "standardised features",
     "method": lambda name: METHODS[name].title.lower(),
@@ -158,6 +166,12 @@ def headline_and_reason(verdict: Verdict) -> tuple[str, str]:
     }
     headline, reason = SENTENCES[verdict.status][verdict.cause, verdict.case]
     return headline.format_map(words), reason.format_map(words)
+
+
+def without_limits(text: str) -> str:
+    for comparison, plain in LIMITS.items():
+        text = re.sub(comparison, plain, text)
+    return text
 
 
 def what_to_try(advice: Mapping[str, Any]) -> str:

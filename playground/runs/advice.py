@@ -39,7 +39,7 @@ class Trial(NamedTuple):
 
 def advised(s: Settings, run: AnyRun) -> AnyRun:
     """The run, with advice in its verdict if it needs some and a remedy works."""
-    if run.verdict.did_well:
+    if run.verdict.did_well or not s.hints:
         return run
     best, spent = Trial(HELPED, {}, 0), 0.0
     for changes in remedies(s, run):

@@ -67,7 +67,7 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         ],
         formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
-        notes=[*_diagnosis(run, scores), *run.notes],
+        notes=[*(_diagnosis(run, scores) if s.hints else ()), *run.notes],
         intro=first_screen.FIT,
         gauges=first_screen.fit_gauges(path.losses, scores),
     )

@@ -9,6 +9,7 @@ from playground.runs.advice import AnyRun, advised
 from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
 from playground.scenes.fit import fit_scene, missing_classes, view_of, waiting_message, waiting_scene
+from playground.scenes.hints import without_hints
 from playground.scenes.model import Scene
 from playground.scenes.race import data_race_scene, surface_race_scene
 from playground.scenes.step_map import step_map_scene
@@ -31,6 +32,14 @@ def _advised(settings: Sequence[Settings], runs: Sequence[AnyRun]) -> list[AnyRu
 
 
 def page_scene(s: Settings, upload: Upload = None) -> Scene:
+    scene = _whole_scene(s, upload)
+    if not s.hints and scene.timeline:
+        # Each line of the sweep names the best λ.
+        scene = replace(scene, lines=(), lines_by=None)
+    return scene if s.hints else without_hints(scene)
+
+
+def _whole_scene(s: Settings, upload: Upload) -> Scene:
     s = with_runs(s, upload)
     if s.page == "surfaces":
         runs = [run_surface(s, name) for name in surface_names(s)]

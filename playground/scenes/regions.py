@@ -135,7 +135,7 @@ class Canvas:
         if not self.is_plane:
             return figures.line(expit(scores), "@muted", "optimum", self.ticks[0], "dash")
         x, y = self.ticks
-        return figures.zero_line(x, y, scores.reshape(len(y), len(x)), "@muted")
+        return figures.zero_line(x, y, scores.reshape(len(y), len(x)), "@muted") | {"name": "optimum"}
 
     def panel(self, layers: Sequence[tuple[Layer, str]], optimum: bool = True) -> Panel:
         problem = self.problem

@@ -13,6 +13,8 @@ VERSION = 1
 LONGEST_LINK = 7_500
 ROUTES = {"fit": "", "surfaces": "surfaces", "compare": "compare", "lessons": "lessons"}
 LESSON_KEYS = ("lesson", "screen", *VIEWING_KEYS)
+# Switches that a link names only when they are the other way.
+UNSAID = {"classroom": False, "hints": True}
 STREAMLIT_KEYS = ("embed", "embed_options")
 
 
@@ -49,7 +51,7 @@ def write_query(s: Settings) -> dict[str, str]:
     for key, entry in TABLE.items():
         # In a race, what is left to the method stays so, since each run may have another.
         value = getattr(s, key) if racing(s) else value_of(s, key)
-        unset = value in ("", (), None) or (key == "classroom" and not value)
+        unset = value in ("", (), None) or (key in UNSAID and value == UNSAID[key])
         fixed = s.lesson and key not in (*s.adjustable, *LESSON_KEYS)
         if not unset and not fixed and any(entry.applies(variant) for variant in variants):
             query[key] = entry.kind.format(value)
@@ -67,6 +69,12 @@ def route_of(s: Settings) -> str:
 
 def link(base_url: str, s: Settings) -> str:
     return f"{base_url.rstrip('/')}/{ROUTES[route_of(s)]}?{encode_query(write_query(s))}"
+
+
+def route_in(url: str) -> str:
+    """The page that a link opens, whatever prefix the app is served under."""
+    last = url.partition("?")[0].rstrip("/").rpartition("/")[2]
+    return last if last in ROUTES else "fit"
 
 
 def query_of(url: str) -> dict[str, str]:

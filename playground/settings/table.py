@@ -14,6 +14,7 @@ from playground.errors import InputError, quoted
 from playground.models.baselines import BASELINES
 from playground.models.costs import COSTS, FOR_CLASSES, FOR_NUMBERS, PENALTIES, USUAL_PENALTY
 from playground.models.kernels import KERNELS
+from playground.settings.goals import Condition, Goal
 from playground.settings.kinds import (
     Box,
     Choice,
@@ -188,6 +189,19 @@ def one_eta(s: "Settings") -> bool:
 
 def in_lesson(s: "Settings") -> bool:
     return bool(s.lesson)
+
+
+def outside_lessons(s: "Settings") -> bool:
+    return not s.lesson
+
+
+def judgeable(s: "Settings") -> bool:
+    """A map or a sweep has no one run to hold to a goal."""
+    return not s.lesson and (s.page != "compare" or racing(s))
+
+
+def is_exercise(s: "Settings") -> bool:
+    return outside_lessons(s) and bool(s.title or s.task or (s.goal and judgeable(s)))
 
 
 def read_by_formulas(key: str) -> Applies:
@@ -393,6 +407,11 @@ class Settings:
     correlation: float = setting(0.0, Number(0, 0.95, evenly(0, 0.9, 0.1)), "Correlation ρ", in_lesson)
     shared: bool = setting(True, Switch(), "Classes share variances", in_lesson)
 
+    title: str = setting("", Text(120), "Title", outside_lessons)
+    task: str = setting("", Text(1_000), "Task", outside_lessons)
+    goal: tuple[Condition, ...] = setting((), Goal(), "Goal", judgeable)
+    hints: bool = setting(True, Switch(), "Show hints", outside_lessons)
+
     step: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Step", always)
     dial: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Dial", always)
     speed: float = setting(20.0, Number(0.1, 10_000), "Steps a second", always)
@@ -402,7 +421,7 @@ class Settings:
 
 TABLE: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings) if entry.metadata}
 # These change how a run is shown, not the run.
-VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show")
+VIEWING_KEYS = ("step", "dial", "speed", "classroom", "show", "title", "task", "goal")
 
 
 def value_of(s: Settings, key: str) -> Any:
@@ -429,7 +448,7 @@ def showable(s: Settings) -> list[str]:
     """The keys that `show` can usefully name on this page."""
     if s.lesson:
         return [key for key in s.adjustable if TABLE[key].applies(s)]
-    elsewhere = (*VIEWING_KEYS, *COLUMN_KEYS, "runs", "lesson", "screen")
+    elsewhere = (*VIEWING_KEYS, *COLUMN_KEYS, "runs", "lesson", "screen", "hints")
     # Points are drawn on the plot, whatever the data.
     return [
         key

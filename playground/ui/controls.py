@@ -139,7 +139,7 @@ class Controls:
             with st.container(
                 horizontal=True, wrap=False, gap="xsmall", width="content", key=f"typed-{self.prefix}-{key}"
             ):
-                if key == "eta" and on_data(self.s):
+                if key == "eta" and self.s.hints and on_data(self.s):
                     st.button("1/L", key=f"{self.prefix}-safe", on_click=self._take_classic_step)
                 typed = self._bind(key, TABLE[key].kind.format(getattr(self.s, key)), "-typed")
                 st.text_input(f"{TYPED_TOO[key]} as a number", label_visibility="collapsed", width=84, **typed)

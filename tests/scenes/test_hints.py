@@ -1,0 +1,72 @@
+"""`hints=off` hides what gives an answer away, and changes nothing else."""
+
+import re
+
+import pytest
+
+import playground
+from playground.engine.sentences import SENTENCES, without_limits
+from playground.export.exporter import Exporter
+from playground.scenes.pages import page_scene
+from playground.scenes.wire import encode
+from tests.support import drawn, header_of, settings, texts_in
+
+GIVEAWAY = re.compile(r"[12]/[Lh]|^[Lh], |^(optimum|minimum|star|dashes|unstable to its right)$|[Tt]ry |its lowest")
+
+
+def giveaways(query, page):
+    sent = header_of(encode(page_scene(settings(query, page))))
+    return {text for text in texts_in(sent | {"palette": None}) if GIVEAWAY.search(text)}
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("fit", "eta=0.01&steps=20"),
+        ("fit", "eta=16&steps=60"),
+        ("fit", "eta=2&data=circles"),
+        ("fit", "data=moons&model=kernel&n=40&steps=10"),
+        ("fit", drawn([[0, 0], [1, 1], [2, 0], [3, 1]])),
+        ("surfaces", "surface=valley&eta=0.001&steps=20"),
+        ("surfaces", "surface=himmelblau&look=3d&steps=20"),
+        ("compare", "steps=20"),
+        ("compare", "compare=map&steps=20&n=40"),
+        ("compare", "compare=sweep&n=40&model=kernel&data=moons&flip=0.2"),
+    ],
+)
+def test_nothing_sent_to_the_browser_gives_the_answer_away(page, query):
+    assert giveaways(f"{query}&hints=off", page) == set()
+    # Second, so that this also shows the cached figures to be whole.
+    assert giveaways(query, page)
+
+
+def test_every_reason_can_be_said_without_its_limit():
+    reasons = [reason for group in SENTENCES.values() for _, reason in group.values() if "2/" in reason]
+    assert len(reasons) > 5
+    for reason in reasons:
+        assert not re.search(r"2/|_eta}", without_limits(reason))
+    assert (
+        without_limits("η = 1 is far below 2/L = 1,200, so steps are short")
+        == "η = 1 is very small, so steps are short"
+    )
+
+
+def test_a_class_named_like_a_mark_is_still_drawn():
+    query = f"{drawn([[0, 1, 0], [1, 0, 1], [2, 2, 0]])}&positive=optimum&negative=minimum&hints=off"
+    regions = page_scene(settings(query)).stage[1]
+    assert [trace["name"] for trace in regions.figure["data"]] == ["minimum", "optimum"]
+
+
+def test_the_run_is_the_same_and_a_result_gives_no_advice():
+    shown, hidden = (playground.fit(eta=0.01, steps=30, hints=hints) for hints in ("on", "off"))
+    assert hidden.losses == shown.losses
+    assert shown.advice and "2/L" in shown.verdict
+    assert hidden.advice is None and not GIVEAWAY.search(hidden.verdict)
+
+
+def test_exports_keep_the_secret():
+    shown, hidden = (Exporter(settings(f"eta=0.01&steps=5&hints={hints}")) for hints in ("on", "off"))
+    assert "hints=off" in hidden.link("http://localhost") and "hints" not in shown.link("http://localhost")
+    assert b'"hints":"off"' in hidden.experiment()
+    assert not GIVEAWAY.search(hidden.script().decode())
+    assert hidden.png() != shown.png()
