@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.arrays import Array
-from playground.data.tables import MAX_BYTES, read_table
+from playground.data.tables import MAX_BYTES, Table, read_table, read_test_table
 from playground.engine.sentences import sentence, without_limits
 from playground.errors import InputError, quoted
 from playground.models.baselines import learn
@@ -16,7 +16,7 @@ from playground.models.problem import FitProblem
 from playground.runs.advice import advised
 from playground.runs.scores import measure, squared_errors
 from playground.runs.single import Run, run_fit, run_surface
-from playground.runs.sources import Upload, load_dataset
+from playground.runs.sources import Upload, load_dataset, suited_to_upload
 from playground.settings.defaults import page_defaults
 from playground.settings.links import parse_value
 from playground.settings.table import TABLE, Settings
@@ -56,9 +56,12 @@ class FitResult(Result):
     test_error: float | None = field(default=None, kw_only=True)
 
 
-def fit(csv: str | Path | None = None, **settings: Any) -> FitResult:
-    """Train a classifier on the table in the file `csv`, or on `data=`; keywords are a link's settings."""
-    return fit_result(_parsed(settings), csv)
+def fit(csv: str | Path | None = None, *, test_csv: str | Path | None = None, **settings: Any) -> FitResult:
+    """Train a classifier on the table in the file `csv`, or on `data=`; keywords are a link's settings.
+
+    The file `test_csv` gives the test rows, in place of a share held out.
+    """
+    return fit_result(_parsed(settings), csv, test_csv)
 
 
 def surface(**settings: Any) -> Result:
@@ -75,9 +78,18 @@ def read_file(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {quoted(path, 200)}: {error.strerror}.") from None
 
 
-def fit_result(given: Mapping[str, Any], csv: str | Path | None) -> FitResult:
-    upload = None if csv is None else read_table(read_file(csv), Path(csv).name)
-    s = page_defaults("fit", {**given, **({"data": "file"} if upload else {})})
+def read_tables(csv: str | Path | None, test_csv: str | Path | None) -> Table | None:
+    if csv is None:
+        if test_csv is not None:
+            raise InputError("A test file needs a training file too. Give that with --csv, or as csv= in Python.")
+        return None
+    table = read_table(read_file(csv), Path(csv).name)
+    return table if test_csv is None else table.with_test(read_test_table(read_file(test_csv), Path(test_csv).name))
+
+
+def fit_result(given: Mapping[str, Any], csv: str | Path | None, test_csv: str | Path | None = None) -> FitResult:
+    upload = read_tables(csv, test_csv)
+    s = suited_to_upload(page_defaults("fit", {**given, **({"data": "file"} if upload else {})}), upload)
     run = advised(s, run_fit(s, load_dataset(s, upload)))
     problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
     baselines = [learn(name, problem.split).summary for name in s.baselines if TABLE["baselines"].applies(s)]

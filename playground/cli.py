@@ -27,7 +27,8 @@ def _parser(command: str) -> _Parser:
     parser = _Parser(prog=f"playground {command}", description="Run once, and print the result as JSON.")
     parser.add_argument("settings", nargs="*", metavar="key=value|LINK", help="later ones win")
     if command == "fit":
-        parser.add_argument("--csv", metavar="FILE", help="a table to fit: CSV, TSV, text or .xlsx")
+        parser.add_argument("--csv", metavar="FILE", help="a table to fit: CSV, TSV, text, .xlsx, ARFF or LIBSVM")
+        parser.add_argument("--test-csv", metavar="FILE", help="a table with the same columns, to test on")
     for name, what in EXPORTS.items():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"also write {what}")
     return parser
@@ -60,7 +61,7 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
     given, problems = read_query(_query(page, arguments.settings))
     if problems:
         raise InputError(problems[0])
-    result = api.fit_result(given, arguments.csv) if page == "fit" else api.surface_result(given)
+    result = api.fit_result(given, arguments.csv, arguments.test_csv) if page == "fit" else api.surface_result(given)
     exporter = Exporter(*result._source)
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:

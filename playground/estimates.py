@@ -108,8 +108,12 @@ def regions(steps: int, size: int, places: int) -> Job:
     return Job("Drawing the regions", size * (1.5e-8 * places + 5e-8 * steps), 2 * steps * size, STEPS_OR_ROWS)
 
 
-def reading_table(length: int) -> Job:
-    return Job("Reading the table", 5e-7 * length)
+def reading_table(content: bytes) -> Job:
+    """A workbook is compressed. Text costs a little for each byte and more for each cell, up to the limit on cells."""
+    if content.startswith(b"PK"):
+        return Job("Reading the table", 5e-7 * len(content))
+    cells = sum(map(content.count, (b",", b";", b"\t", b" ", b"\n")))
+    return Job("Reading the table", 5e-8 * len(content) + min(1e-6 * cells, 4e-7 * len(content), 3.0))
 
 
 def reading_experiment(length: int) -> Job:

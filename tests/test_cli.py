@@ -154,9 +154,18 @@ def test_the_module_exits_with_the_commands_code():
 
 
 def test_the_api_gives_what_the_command_prints(command):
-    result = playground.fit(Path("constant.csv"), start=np.array([0, 1, -0.5]), scale=False, lam=0, steps=np.int64(9))
-    assert result.to_dict() == command("fit --csv constant.csv start=0,1,-0.5 scale=off lam=0 steps=9")
+    result = playground.fit(Path("constant.csv"), start=np.array([0, 1]), scale=False, lam=0, steps=np.int64(9))
+    assert result.to_dict() == command("fit --csv constant.csv start=0,1 scale=off lam=0 steps=9")
     assert playground.surface(surface="wells", start=(1, 1)).to_dict() == command("surface surface=wells start=1,1")
+
+
+def test_a_test_file_gives_the_test_rows(command):
+    Path("exam.csv").write_text("y,b\n0,0\n1,9\n1,8\n1,0.5\n")
+    result = command("fit --csv constant.csv --test-csv exam.csv")
+    assert (result["rows"], result["test_accuracy"]) == (9, 0.75)
+    assert result["losses"] == command("fit --csv constant.csv test=0")["losses"]
+    assert playground.fit("constant.csv", test_csv="exam.csv").to_dict() == result
+    assert "needs a training file" in command("fit --test-csv exam.csv", code=2)
 
 
 def test_the_api_refuses_with_an_input_error():

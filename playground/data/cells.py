@@ -14,6 +14,11 @@ _SPREADSHEET_ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#
 MISSING = frozenset(("", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n", *_SPREADSHEET_ERRORS))
 # Among words these can be classes, as in +/- or none/mild/severe.
 MISSING_NUMBER = MISSING | {"-", "--", "—", ".", "none", "missing", "unknown"}
+# Stands for a formula whose value the workbook does not hold.
+UNSAVED = "=(no saved value)"
+UNSAVED_ADVICE = (
+    "holds a formula with no saved value. Open the workbook in Excel or LibreOffice and save it, which computes them."
+)
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 _PLAIN_SIGNS = str.maketrans("−–－＋．，’", "---+.,'")
@@ -24,6 +29,7 @@ _NUMBER = {
 }
 _ANY_NUMBER = re.compile("^(?:{})$".format("|".join(_NUMBER.values())), re.MULTILINE)
 _MISFIT = {mark: re.compile(rf"^(?!(?:{number})$).+", re.MULTILINE) for mark, number in _NUMBER.items()}
+_NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
 _ACCOUNTING_MINUS = re.compile(r"^(?:\(([\d.,' ]+)\)|([\d.,' ]+)-)$", re.MULTILINE)
 _UNIT = re.compile(r"[$€£¥₹] ?|(?<=\d)(?: ?(?:[%$€£¥₹]|°[CF]?)| [^\W\d]{1,4})$", re.MULTILINE)
 
@@ -36,6 +42,16 @@ def tidy(cell: str) -> str:
 def fold(name: str) -> str:
     """Equal for names that differ only in case, spacing or the way an accent is stored."""
     return tidy(unicodedata.normalize("NFKC", name)).casefold()
+
+
+def quick_numbers(column: str) -> Array | None:
+    """A column as programs write one, with nothing but digits, signs, points and exponents. None for any other."""
+    if _NOT_PLAIN.search(column):
+        return None
+    try:
+        return np.array([float(cell or "nan") for cell in column.split("\n")])
+    except ValueError:
+        return None
 
 
 def plain_numbers(column: str) -> tuple[str, str]:
@@ -59,9 +75,9 @@ def count_numbers(plain: str) -> int:
     return len(_ANY_NUMBER.findall(plain))
 
 
-def is_mostly_numbers(plain: str) -> bool:
-    """True of a column that is meant to hold numbers, in whatever units."""
-    return 2 * count_numbers(_UNIT.sub("", plain)) >= count_filled(plain)
+def words_among(plain: str) -> list[str]:
+    """The cells that are no number, in whatever unit."""
+    return _ANY_NUMBER.sub("", _UNIT.sub("", plain)).replace(" ", "_").split()
 
 
 def is_number(cell: str) -> bool:

@@ -9,6 +9,7 @@ from playground.arrays import Array, Mask
 MAX_ROWS = 100_000
 # Counted after text columns have become 0/1 columns.
 MAX_FEATURES = 400
+MAX_NUMBERS = 4_000_000
 # Squares and products of features must stay far from overflow.
 MAX_MAGNITUDE = 1e15
 

@@ -29,7 +29,7 @@ _DECLARED_SEPARATOR = re.compile(r'\A"?sep=([\t;|, :])"?[\t;, ]*$', re.IGNORECAS
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
-def read_delimited(content: bytes) -> Grid:
+def decode(content: bytes) -> str:
     # Tables are too unlike prose for the library's test of plausible text, which can prefer garbled
     # UTF-8. These settings switch that test off, so the first encoding that fits wins.
     decoded = from_bytes(content, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS).best()
@@ -38,13 +38,17 @@ def read_delimited(content: bytes) -> Grid:
     text = _CODE_FENCE.sub("", str(decoded).replace("\r\n", "\n").replace("\r", "\n"))
     if text.count("\n") > MAX_LINES:
         raise InputError(f"The table has more than {MAX_ROWS:,} rows. Keep at most that many.")
+    return text
+
+
+def read_delimited(text: str) -> Grid:
     declared = _DECLARED_SEPARATOR.match(text)
     body = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _find_separator(body)
     return Grid(_rows(body, separator), separator)
 
 
-def _lines(text: str) -> Iterator[str]:
+def lines_of(text: str) -> Iterator[str]:
     for number, match in enumerate(re.finditer(r".*\n|.+", text), 1):
         if len(line := match[0]) > MAX_LINE_LENGTH:
             raise InputError(f"Line {number} has over {MAX_LINE_LENGTH:,} characters. Keep fewer columns.")
@@ -59,9 +63,12 @@ def _split(lines: Iterable[str], separator: str) -> "Reader":
 
 
 def _find_separator(text: str) -> str:
-    """The one that sets the most numbers free in rows of equal length."""
-    sample = list(islice((line for line in _lines(text) if line.strip()), SAMPLE_ROWS))
+    """A tab or semicolon that divides the rows alike; else the one that frees the most numbers in equal rows."""
+    sample = list(islice((line for line in lines_of(text) if line.strip()), SAMPLE_ROWS))
     sample = [line for line in sample if not line.startswith("# ")]
+    for separator in "\t;":
+        if _divides_alike(sample, separator):
+            return separator
     scores = {}
     for separator in SEPARATORS:
         numbers_by_width: Counter[int] = Counter()
@@ -77,14 +84,28 @@ def _find_separator(text: str) -> str:
     return max(scores, key=lambda separator: (scores[separator], any(separator in line for line in sample)))
 
 
+def _divides_alike(sample: list[str], separator: str) -> bool:
+    """Titles and footers aside. Where the cells end in commas, a tab after each is only padding."""
+    widths: Counter[int] = Counter()
+    for line in sample:
+        with suppress(csv.Error):
+            cells = [tidy(cell) for cell in next(_split([line], separator))]
+            filled = list(filter(None, cells))[:_SAMPLE_CELLS]
+            if len(filled) > 1 and not filled[0].endswith((",", ";")) and any(map(is_number, filled)):
+                widths[len(cells)] += 1
+    return 2 * max(widths.values(), default=0) > len(sample)
+
+
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = _split(_lines(text), separator)
+    reader = _split(lines_of(text), separator)
     line = 1
     try:
         for raw in reader:
             if len(raw) > MAX_COLUMNS:
                 raise InputError(f"Line {line} has {len(raw):,} columns. Keep at most {MAX_COLUMNS:,}.")
-            if raw and any(cells := [tidy(cell) for cell in raw]):
+            whole = "".join(raw)
+            # Most rows have nothing to tidy, and one look at the whole row finds that out.
+            if any(cells := raw if whole.isprintable() and " " not in whole else [tidy(cell) for cell in raw]):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error:

@@ -5,15 +5,18 @@ a changed shape needs a new name.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
 from numpy.random import RandomState
 
 from playground.arrays import Array
+from playground.data.columns import Columns, to_dataset
 from playground.data.dataset import Dataset
-from playground.errors import InputError
+from playground.data.names import find, join_names
+from playground.data.tables import Table, table_of
 
 # (random numbers, how many points, their label, noise) → points
 Shape = Callable[[RandomState, int, int, float], Array]
@@ -120,19 +123,21 @@ def generate(name: str, n: int, noise: float, balance: float, flip: float, seed:
     return GENERATORS[name].draw(RandomState(seed), n, noise, balance, flip)
 
 
-def iris(features: str = "") -> Dataset:
-    """The two species of Fisher's irises that overlap, by their petals unless `features` names others."""
+@cache
+def iris_table() -> Table:
+    """The two species of Fisher's irises that overlap."""
     from plotly import data
 
     flowers = data.iris().query("species != 'setosa'")
-    known = list(flowers.columns[:4])
-    asked = [name.removesuffix("(cm)").strip().replace(" ", "_") for name in features.lower().split(",")]
-    names = known if asked == ["all"] else asked if features.strip() else known[2:]
-    if not set(names) <= set(known):
-        raise InputError(f"The features of iris are {', '.join(known)}.")
-    return Dataset(
-        flowers[names].to_numpy(dtype=float),
-        np.where(flowers["species"] == "virginica", 1.0, -1.0),
-        tuple(f"{name.replace('_', ' ')} (cm)" for name in names),
-        ("versicolor", "virginica"),
-    )
+    measures = {f"{name.replace('_', ' ')} (cm)": flowers[name] for name in flowers.columns[:4]}
+    return table_of(measures | {"species": flowers["species"]})
+
+
+def iris_features(features: str, target: str) -> str:
+    """The petals, unless `features` names others."""
+    petals = (column for column in iris_table().columns[2:4] if column is not find(iris_table(), target))
+    return features.strip() or join_names(column.name for column in petals)
+
+
+def iris(features: str = "", target: str = "") -> Dataset:
+    return replace(to_dataset(iris_table(), Columns(features=iris_features(features, target), target=target)), notes=())

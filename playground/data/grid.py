@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-MAX_BYTES = 10 * 2**20
+MAX_BYTES = 32 * 2**20
 MAX_COLUMNS = 1_000
-MAX_CELLS = 2_000_000
+MAX_CELLS = 2_500_000
 # Blank ones included. A spreadsheet has this many, and can export them all.
 MAX_LINES = 2**20
 # The separator and the layout are judged on this many rows.
@@ -25,3 +25,8 @@ class Grid:
     rows: Iterator[Row]
     separator: str = ""
     notes: tuple[str, ...] = ()
+    # Only from a format that declares its columns, whose rows are then all data.
+    header: list[str] | None = None
+    categorical: frozenset[int] = frozenset()
+    # Whether a column that the file leaves out holds zeros.
+    sparse: bool = False

@@ -1,15 +1,22 @@
 """One column of a table: numbers if every cell reads as one beyond doubt, words otherwise."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from playground.arrays import Array
 from playground.data import cells
 from playground.data.dataset import MAX_MAGNITUDE
+from playground.data.marks import Mark
 from playground.errors import quoted
+
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+# Prices in these currencies are written with a decimal point.
+_POINT_CURRENCIES = ("$", "£", "¥", "₹")
+_FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +31,22 @@ class Column:
     flaw: str = ""
     # How its numbers were understood, where that is worth telling.
     notes: tuple[str, ...] = ()
+    # Whether its values name categories even where they look like numbers, as 0, 1, 2 and 3+ do.
+    categorical: bool = False
+    # "point" or "comma", where the numbers were read with one.
+    decimal_mark: str = ""
+    # For values such as 1,234: the first of them, and the column as read with each decimal mark.
+    doubtful: str = ""
+    readings: dict[str, "Column"] = field(default_factory=dict)
+    mark: Mark | None = None
 
     def texts(self, count: int) -> list[str]:
         if self.numbers is not None:
             return [cells.number_text(value) for value in self.numbers[:count]]
         return self.words.decode().split("\n", count)[:count]
+
+    def read_with(self, decimal_mark: str) -> "Column":
+        return self.readings.get(decimal_mark, self)
 
 
 class RawColumn:
@@ -36,63 +54,92 @@ class RawColumn:
 
     def __init__(self, text: str, lines: Sequence[int]) -> None:
         self._text, self._lines = text, lines
-        self._plain, self._unit = cells.plain_numbers(text)
-        self._misfits = {mark: cells.first_misfit(self._plain, mark) for mark in ".,"}
+        self._quick = cells.quick_numbers(text)
+        self._plain, self._unit = cells.plain_numbers(text) if self._quick is None else (text, "")
+        self._misfits = {
+            ".": cells.first_misfit(self._plain, ".") if self._quick is None else None,
+            ",": cells.first_misfit(self._plain, ",") if self._quick is None or "." in text else None,
+        }
         # The decimal marks with which every cell is a number.
         self.marks = "".join(mark for mark, misfit in self._misfits.items() if misfit is None)
 
-    def settle(self, name: str, named_in_file: bool, evidence: set[str], separator: str) -> Column:
-        """`evidence` holds the `marks` of all the table's columns."""
-
-        def as_words(flaw: str = "") -> Column:
-            return Column(name, named_in_file, words=self._text.encode(), flaw=flaw)
-
+    def settle(self, blank: Column, evidence: set[str], separator: str) -> Column:
+        """`blank` with its values. `evidence` holds the `marks` of all the table's columns."""
         if not self._plain.strip():
-            return as_words()
+            return self._as_words(blank)
         if not self.marks:
-            return as_words(self._misfit_flaw(name))
-        mark = self.marks[0]
-        notes = [f"{quoted(name)} is read without its unit {quoted(self._unit)}."] if self._unit else []
-        if len(self.marks) == 2 and (doubt := re.search(r"[.,](?=\d)", self._plain)):
-            place = self._place(name, self._plain.count("\n", 0, doubt.start()))
-            mark = _likely_mark(doubt[0], evidence, separator)
-            if not mark:
-                return as_words(
-                    f"{place}, which could mean decimals or thousands. "
-                    "Remove the thousands marks, or write one number with a fourth decimal."
-                )
-            # Cells pasted from a spreadsheet arrive with tabs, in the spelling of any country.
-            if "," in (doubt[0], mark) or (separator == "\t" and "." not in evidence):
-                meaning = "decimals" if mark == doubt[0] else "thousands"
-                notes.append(f"{place}, read with “{doubt[0]}” marking {meaning}.")
-        numbers = cells.to_numbers(self._plain, mark)
+            return self._with_misfits(blank)
+        doubt = re.search(r"[.,](?=\d)", self._plain) if len(self.marks) == 2 else None
+        if doubt is None:
+            return self._as_numbers(blank, self.marks[0], tells=len(self.marks) == 1)
+        row, written = self._plain.count("\n", 0, doubt.start()), doubt[0]
+        place = self._place(blank.name, row)
+        readings = {}
+        for word, mark in DECIMAL_MARKS.items():
+            reading = self._as_numbers(blank, mark, tells=True)
+            note = f"{place}, read as {reading.texts(row + 1)[row]}, with “{written}” marking "
+            note += "decimals." if mark == written else "thousands."
+            readings[word] = replace(reading, notes=(*reading.notes, note), doubtful=self._cell(row))
+        mark = self._likely_mark(written, evidence, separator)
+        if not mark:
+            either = " or ".join(
+                f"{reading.texts(row + 1)[row]} (decimal={word})" for word, reading in readings.items()
+            )
+            flaw = f"{place}, which could mean decimals or thousands. Say whether it is {either}."
+            return replace(self._as_words(blank), flaw=flaw, doubtful=self._cell(row), readings=readings)
+        likely = readings["point" if mark == "." else "comma"]
+        # Cells pasted from a spreadsheet arrive with tabs, in the spelling of any country.
+        if "," in (written, mark) or (separator == "\t" and "." not in evidence):
+            return replace(likely, readings=readings)
+        return replace(likely, notes=likely.notes[:-1], doubtful="", readings=readings)
+
+    def _as_words(self, blank: Column) -> Column:
+        return replace(blank, words=self._text.encode())
+
+    def _as_numbers(self, blank: Column, mark: str, tells: bool) -> Column:
+        numbers = self._quick if self._quick is not None and mark == "." else cells.to_numbers(self._plain, mark)
         numbers.flags.writeable = False
-        flaw = ""
+        name, flaw = blank.name, ""
         if len(huge := np.flatnonzero(np.abs(numbers) > MAX_MAGNITUDE)):
             flaw = f"{self._place(name, huge[0])}, beyond ±{MAX_MAGNITUDE:g}. Rescale it or write NA."
-        return Column(name, named_in_file, numbers, flaw=flaw, notes=tuple(notes))
+        notes = (f"{quoted(name)} is read without its unit {quoted(self._unit)}.",) if self._unit else ()
+        word = ("point" if mark == "." else "comma") if tells else ""
+        return replace(blank, numbers=numbers, flaw=flaw, notes=notes, decimal_mark=word)
 
-    def _misfit_flaw(self, name: str) -> str:
-        if not cells.is_mostly_numbers(self._plain):
-            return ""
+    def _with_misfits(self, blank: Column) -> Column:
+        column, name = self._as_words(blank), blank.name
+        if (unsaved := self._text.find(cells.UNSAVED)) >= 0:
+            line = self._lines[self._text.count("\n", 0, unsaved)]
+            return replace(column, flaw=f"Line {line} of {quoted(name)} {cells.UNSAVED_ADVICE}")
+        words, filled = Counter(cells.words_among(self._plain)), cells.count_filled(self._plain)
+        if 2 * words.total() > filled:
+            return column
         # The mark that holds out longer is the one the column is written with.
         row = max(misfit or 0 for misfit in self._misfits.values())
         cause = "not written like the other numbers" if cells.is_number(self._cell(row)) else "not a number"
-        return f"{self._place(name, row)}, which is {cause}. Correct it, or write NA to drop the row."
+        flaw = f"{self._place(name, row)}, which is {cause}. Correct it, or write NA to drop the row."
+        # A slip of the hand is rare, whereas “3+” among 0, 1 and 2 recurs, and ticket codes are many.
+        values = set(self._plain.split("\n"))
+        grades = len(values) <= _FEW_VALUES and name not in values and min(words.values(), default=0) > 1
+        codes = len(words) > 4 and words.total() > filled / 10
+        return replace(column, flaw=flaw, categorical=blank.categorical or grades or codes)
+
+    def _likely_mark(self, written: str, evidence: set[str], separator: str) -> str:
+        """The decimal mark of a column like 1.234 or 1,234, or "" where the file does not tell."""
+        if "," in evidence:
+            return "" if "." in evidence else ","
+        # A spreadsheet's stored numbers always arrive with a point, which says nothing about typed ones.
+        if ("." in evidence and separator) or (self._unit in _POINT_CURRENCIES and separator != ";"):
+            return "."
+        # Semicolons come from the countries that write 1.234 for a thousand and more.
+        usual = "," if separator == ";" else "."
+        if written == usual == ".":
+            return "."
+        # Nobody writes three decimals when the last two are always 0, as in 35,000 and 42,500.
+        return usual if written != usual and not re.search(r"[.,](?!\d00)", self._plain) else ""
 
     def _cell(self, row: int) -> str:
         return self._text.split("\n", row + 1)[row]
 
     def _place(self, name: str, row: int) -> str:
         return f"Line {self._lines[row]} has {quoted(self._cell(row))} in {quoted(name)}"
-
-
-def _likely_mark(written: str, evidence: set[str], separator: str) -> str:
-    """The decimal mark of a column like 1.234 or 1,234, or "" where the file does not tell."""
-    if "," in evidence:
-        return "" if "." in evidence else ","
-    # A spreadsheet's stored numbers always arrive with a point, which says nothing about typed ones.
-    if "." in evidence and separator:
-        return "."
-    # Semicolons come from the countries that write 1.234 for a thousand and more.
-    return "." if written == "." and separator != ";" else ""

@@ -1,22 +1,27 @@
 """Points as text that fits a link: lines of `x₁,x₂,code`, deflated, in URL-safe base64.
 
-The code is 0 for the negative class and 1 for the positive, plus 2 on a test row.
+The code is 0 for the negative class and 1 for the positive, plus 2 on a test row. There may be any number of
+features. A target's value follows them, and its rows have the codes 0 and 2.
 """
 
 import base64
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from playground.arrays import Array, Mask
-from playground.data.dataset import MAX_MAGNITUDE, Dataset
+from playground.data.dataset import MAX_FEATURES, MAX_MAGNITUDE, Dataset
 from playground.errors import InputError
 
 MAX_POINTS = 2_000
 LONGEST_LINE = 56
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def to_rows(dataset: Dataset, held_out: Mask) -> Array:
+    if dataset.target:
+        return np.column_stack([dataset.x, dataset.y, 2.0 * held_out])
     return np.column_stack([dataset.x, (dataset.y > 0) + 2.0 * held_out])
 
 
@@ -29,23 +34,36 @@ def editable_rows(dataset: Dataset, held_out: Mask, exact: bool) -> Array:
 def check_rows(rows: Array, limit: int) -> Array:
     if len(rows) > limit:
         raise InputError(f"There are more than {limit:,} points. Remove some.")
-    if rows.ndim != 2 or rows.shape[1] not in (2, 3) or not np.isin(rows[:, -1], range(4)).all():
-        raise InputError("Each point needs one or two coordinates and a class code from 0 to 3.")
+    if rows.ndim != 2 or not 2 <= rows.shape[1] <= MAX_FEATURES + 2 or not np.isin(rows[:, -1], range(4)).all():
+        raise InputError(f"Each point needs from 1 to {MAX_FEATURES} coordinates, and then a class code from 0 to 3.")
     if not (np.abs(rows) <= MAX_MAGNITUDE).all():
         raise InputError(f"A point's coordinates must be numbers within ±{MAX_MAGNITUDE:g}.")
     return rows
 
 
-def from_rows(rows: Array, features: tuple[str, ...], classes: tuple[str, str]) -> Dataset:
-    x, codes = rows[:, :-1], rows[:, -1]
-    return Dataset(x, np.where(codes % 2, 1.0, -1.0), features[: x.shape[1]], classes, held_out=codes >= 2)
+def from_rows(rows: Array, features: Sequence[str], classes: tuple[str, str], target: str = "") -> Dataset:
+    """A feature without a name is numbered."""
+    x, codes = rows[:, : -2 if target else -1], rows[:, -1]
+    if not x.shape[1]:
+        raise InputError("With a target, each point needs a feature, the target's value and a code.")
+    given = [*features, *[""] * x.shape[1]]
+    names = tuple(given[at] or f"x{at + 1}".translate(_SUBSCRIPTS) for at in range(x.shape[1]))
+    y = rows[:, -2] if target else np.where(codes % 2, 1.0, -1.0)
+    return Dataset(x, y, names, classes, held_out=codes >= 2, target=target)
+
+
+def _as_text(rows: Array) -> bytes:
+    return "\n".join(",".join(repr(value).removesuffix(".0") for value in row) for row in rows.tolist()).encode()
 
 
 def encode(rows: Array) -> str:
-    if not len(rows):
-        return ""
-    lines = (",".join(repr(value).removesuffix(".0") for value in row) for row in rows.tolist())
-    return base64.urlsafe_b64encode(zlib.compress("\n".join(lines).encode(), 9)).decode().rstrip("=")
+    return base64.urlsafe_b64encode(zlib.compress(_as_text(rows), 9)).decode().rstrip("=") if len(rows) else ""
+
+
+def may_fit_a_link(rows: Array) -> bool:
+    """Whether `decode` would take them, however well they deflate."""
+    room = MAX_POINTS * LONGEST_LINE
+    return len(rows) <= MAX_POINTS and 2 * rows.size < room and len(_as_text(rows)) < room
 
 
 def decode(text: str) -> Array:

@@ -6,10 +6,13 @@ import numpy as np
 
 from playground.arrays import Array, Mask
 from playground.data.dataset import Dataset
+from playground.data.names import listed
 from playground.errors import InputError, quoted
 
 # Weights go as one over a feature's size, and their squares must stay far from overflow.
 MIN_MAGNITUDE = 1e-50
+# An eigenvalue of the features' correlations this small is 0 but for rounding.
+_DEPENDENT_BELOW = 1e-12
 
 
 def hold_out(dataset: Dataset, share: float, seed: int) -> Mask:
@@ -62,7 +65,27 @@ def split(dataset: Dataset, share: float, seed: int, scale: bool) -> Split:
         for name, is_constant in zip(dataset.features, constant, strict=True)
         if is_constant
     )
+    notes += _dependence(dataset.features, x, constant)
     if not scale:
         return Split(dataset, held_out, np.zeros(x.shape[1]), np.ones(x.shape[1]), notes)
     centre = np.where(constant, x[0], x.mean(axis=0))
     return Split(dataset, held_out, centre, np.where(constant, 1.0, x.std(axis=0)), notes)
+
+
+def _dependence(names: tuple[str, ...], x: Array, constant: Mask) -> tuple[str, ...]:
+    """A note where some features can be computed from others."""
+    consequence = "the weights are not unique: without a penalty, many sets of them give the same predictions."
+    rows, count = len(x), int((~constant).sum())
+    if count < 2 or rows < 3:
+        return ()
+    if rows <= count:
+        return (f"With {count} features and only {rows} training rows, {consequence}",)
+    centred = x - x.mean(axis=0)
+    products = (centred.T @ centred)[np.ix_(~constant, ~constant)]
+    lengths = np.sqrt(products.diagonal())
+    values, vectors = np.linalg.eigh(products / np.outer(lengths, lengths))
+    involved = np.flatnonzero(~constant)[(np.abs(vectors[:, values < _DEPENDENT_BELOW]) > 1e-5).any(axis=1)]
+    if not len(involved):
+        return ()
+    repeated = listed([names[at] for at in involved], 6)
+    return (f"{repeated} repeat each other (one can be computed from the rest), so {consequence}",)

@@ -2,20 +2,24 @@
 
 import hashlib
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
-from playground.data import cells
-from playground.data.dataset import MAX_ROWS
-from playground.data.delimited import read_delimited
-from playground.data.grid import MAX_BYTES, MAX_CELLS, Grid
+import numpy as np
+
+from playground.data import cells, declared
+from playground.data.dataset import MAX_MAGNITUDE, MAX_ROWS
+from playground.data.delimited import decode, read_delimited
+from playground.data.grid import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, Grid, Row
 from playground.data.layout import Layout
+from playground.data.marks import unmarked
 from playground.data.numerals import Column, RawColumn
 from playground.data.workbook import read_workbook
 from playground.errors import InputError, quoted
 
-__all__ = ["MAX_BYTES", "Table", "read_table"]
+__all__ = ["MAX_BYTES", "Table", "read_table", "read_test_table", "table_of"]
 
 MAX_NAME = 100
 # Only this many cells exist as separate strings at a time.
@@ -29,6 +33,10 @@ class Table:
     has_header: bool
     digest: str
     notes: tuple[str, ...]
+    # Whether a column that the file leaves out holds zeros.
+    sparse: bool = False
+    # A separate file of test rows.
+    test: "Table | None" = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -38,28 +46,77 @@ class Table:
         """The first rows as they were understood, so “2,62” shows as “2.62”."""
         return {column.name: column.texts(count) for column in self.columns}
 
+    def with_test(self, test: "Table | None") -> "Table":
+        digest = self.digest.partition("+")[0] + (f"+{test.digest}" if test else "")
+        return replace(self, digest=digest, test=test)
+
+    def read_with(self, decimal_mark: str) -> "Table":
+        """With "point" or "comma" as the decimal mark of each column that could have either."""
+        columns = tuple(column.read_with(decimal_mark) for column in self.columns)
+        return replace(self, columns=columns, test=self.test and self.test.read_with(decimal_mark))
+
 
 def read_table(content: bytes, name: str = "") -> Table:
     """The content decides the format. `name` only appears in messages."""
     grid = _read_grid(content, quoted(name) if name else "The table")
-    layout = Layout(grid)
-    texts, lines = _gather(layout)
-    header = layout.header or [""] * layout.width
-    kept = [(title, text) for title, text in zip(header, texts, strict=True) if title or text.strip()]
+    if grid.header:
+        header, notes = grid.header, grid.notes
+        texts, lines = _gather(grid.rows, len(header))
+    else:
+        layout = Layout(grid)
+        texts, lines = _gather(layout.data(), layout.width)
+        header, notes = layout.header or [""] * layout.width, (*grid.notes, *layout.notes)
+    kept = [at for at, title in enumerate(header) if title or texts[at].strip()]
     if len(kept) < 2:
         raise InputError(
             "Only one column was found. A table needs a feature and a label, "
             "with commas, semicolons, tabs or spaces between them."
         )
-    names = _unique_names([title for title, _ in kept])
-    raws = [RawColumn(text, lines) for _, text in kept]
+    last_title, mark = unmarked(header[kept[-1]])
+    names = _unique_names([*(header[at] for at in kept[:-1]), last_title])
+    blanks = [
+        Column(name, bool(header[at]), categorical=at in grid.categorical, mark=mark if at == kept[-1] else None)
+        for name, at in zip(names, kept, strict=True)
+    ]
+    raws = [RawColumn(texts[at], lines) for at in kept]
     evidence = {raw.marks for raw in raws}
-    columns = tuple(
-        raw.settle(name, bool(title), evidence, grid.separator)
-        for name, (title, _), raw in zip(names, kept, raws, strict=True)
-    )
-    digest = hashlib.sha256(content).hexdigest()
-    return Table(columns, len(lines), layout.header is not None, digest, (*grid.notes, *layout.notes))
+    columns = tuple(raw.settle(blank, evidence, grid.separator) for blank, raw in zip(blanks, raws, strict=True))
+    return Table(columns, len(lines), any(header), hashlib.sha256(content).hexdigest(), notes, grid.sparse)
+
+
+def read_test_table(content: bytes, name: str) -> Table:
+    try:
+        return read_table(content, name)
+    except InputError as error:
+        raise InputError(f"In the test file: {error}") from None
+
+
+def table_of(columns: Mapping[Any, Any]) -> Table:
+    """A table from named sequences, such as a DataFrame's columns. None and NaN are missing values."""
+    items = [(cells.tidy(str(name)), values) for name, values in columns.items()]
+    shapes = {np.shape(values) for _, values in items}
+    if len(shapes) != 1 or len(shape := shapes.pop()) != 1 or not shape[0]:
+        raise InputError("A table needs columns of equal length, with one value in each row.")
+    if len(items) > MAX_COLUMNS:
+        raise InputError(f"The table has {len(items):,} columns. Keep at most {MAX_COLUMNS:,}.")
+    _check_size(shape[0], len(items))
+    names = _unique_names([name for name, _ in items])
+    made = tuple(_column_of(name, values) for name, (_, values) in zip(names, items, strict=True))
+    digest = hashlib.sha256(repr([(column.name, column.categorical) for column in made]).encode())
+    for column in made:
+        digest.update(hashlib.sha256(column.words if column.numbers is None else column.numbers.tobytes()).digest())
+    return Table(made, shape[0], True, digest.hexdigest(), ())
+
+
+def _column_of(name: str, values: Any) -> Column:
+    given, blank = np.asarray(values), Column(name, True, categorical=str(getattr(values, "dtype", "")) == "category")
+    if given.dtype.kind in "iuf":
+        numbers = given.astype(float)
+        if not (np.isnan(numbers).all() or (np.abs(numbers) > MAX_MAGNITUDE).any()):
+            return replace(blank, numbers=numbers)
+    texts = ("" if value is None or str(value) in ("nan", "NaT") else cells.tidy(str(value)) for value in values)
+    text = "\n".join(texts).encode(errors="replace").decode()
+    return RawColumn(text, range(1, len(given) + 1)).settle(blank, set(), ",")
 
 
 def _read_grid(content: bytes, source: str) -> Grid:
@@ -69,25 +126,34 @@ def _read_grid(content: bytes, source: str) -> Grid:
         raise InputError(f"{source} is empty.")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old .xls file or has a password. Save it as plain .xlsx or CSV.")
-    return read_workbook(content) if content.startswith(b"PK\x03\x04") else read_delimited(content)
+    if content.startswith(b"PK\x03\x04"):
+        return read_workbook(content)
+    text = decode(content)
+    if declared.is_arff(text):
+        return declared.read_arff(text)
+    return declared.read_libsvm(text) if declared.is_libsvm(text) else read_delimited(text)
 
 
-def _gather(layout: Layout) -> tuple[list[str], Sequence[int]]:
+def _check_size(rows: int, width: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows. Keep at most that many.")
+    if rows * width > MAX_CELLS:
+        raise InputError(f"The table has more than {MAX_CELLS:,} cells. Keep fewer columns or rows.")
+
+
+def _gather(rows: Iterator[Row], width: int) -> tuple[list[str], Sequence[int]]:
     """Each column as one string with a cell on each line, and each row's line in the file."""
-    rows = layout.data()
     lines = array("l")
-    pieces: list[list[str]] = [[] for _ in range(layout.width)]
-    while chunk := list(islice(rows, _CHUNK_CELLS // layout.width)):
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    while chunk := list(islice(rows, _CHUNK_CELLS // width)):
         lines.extend(row.line for row in chunk)
-        if len(lines) > MAX_ROWS:
-            raise InputError(f"The table has more than {MAX_ROWS:,} rows. Keep at most that many.")
-        if len(lines) * layout.width > MAX_CELLS:
-            raise InputError(f"The table has more than {MAX_CELLS:,} cells. Keep fewer columns or rows.")
+        _check_size(len(lines), width)
         for piece, column in zip(pieces, zip(*(row.cells for row in chunk), strict=True), strict=True):
             piece.append("\n".join(column))
     if not lines:
         raise InputError("The table has no rows of data.")
-    return ["\n".join(piece) for piece in pieces], lines
+    # Each column's pieces go as it is joined, so the text is never held twice.
+    return ["\n".join(pieces.pop(0)) for _ in range(width)], lines
 
 
 def _unique_names(header: list[str]) -> list[str]:

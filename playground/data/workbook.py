@@ -1,18 +1,21 @@
 """An .xlsx workbook, as rows of cells."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
+from typing import Any
 
-from playground.data.cells import is_number, number_text, tidy
+from playground.data.cells import UNSAVED, UNSAVED_ADVICE, is_number, number_text, tidy
 from playground.data.grid import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES, SAMPLE_ROWS, Grid, Row
 from playground.errors import InputError, quoted
 
 MAX_UNPACKED_BYTES = 30 * 2**20
 MAX_SHEETS = 20
+_FORMULA_WITHOUT_VALUE = re.compile(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></|</(?:\w+:)?c>)")
 
 
 def read_workbook(content: bytes) -> Grid:
@@ -23,15 +26,18 @@ def read_workbook(content: bytes) -> Grid:
     # Its warnings are about styles and extensions, which do not touch the values.
     warnings.filterwarnings("ignore", module="openpyxl")
     with _refusing_damage():
-        _check_size(content)
+        lacks_values = _inspect(content)
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False) if lacks_values else None
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets[:MAX_SHEETS]:
-            # Some programs write a wrong size, which would cut the table short.
-            sheet.reset_dimensions()
-            rows = _rows(sheet.iter_rows(max_row=MAX_LINES, values_only=True))
+            rows = _rows(_values(sheet, formulas[sheet.title] if formulas else None))
             sample = list(islice(rows, SAMPLE_ROWS))
-            if sum(_could_be_data(row) for row in sample) >= max(2, len(sample) / 4):
+            enough = max(2, len(sample) / 4)
+            unsaved = [row for row in sample if UNSAVED in row.cells and len(row.cells) > 1]
+            if sum(map(_could_be_data, sample)) < enough <= len(unsaved):
+                raise InputError(f"Line {unsaved[0].line} of the sheet {quoted(sheet.title)} {UNSAVED_ADVICE}")
+            if sum(map(_could_be_data, sample)) >= enough:
                 note = f"Read the sheet {quoted(sheet.title)}. To use another, move it to the front."
                 return Grid(chain(sample, rows), notes=(note,) if len(sheets) > 1 else ())
     raise InputError("No sheet has rows with a number and a label. Put the table on the first sheet.")
@@ -47,7 +53,25 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError("This is not an .xlsx file that can be read. Save it as .xlsx or CSV.") from error
 
 
-def _check_size(content: bytes) -> None:
+def _values(sheet: Any, formulas: Any) -> Iterable[tuple[object, ...]]:
+    """`formulas` is the same sheet with its formulas, where some may have no value."""
+    # Some programs write a wrong size, which would cut the table short.
+    sheet.reset_dimensions()
+    if formulas is None:
+        return sheet.iter_rows(max_row=MAX_LINES, values_only=True)
+    formulas.reset_dimensions()
+
+    def value(saved: Any, typed: Any) -> object:
+        # A formula that gave "" has the type "str".
+        return UNSAVED if typed.data_type == "f" and saved.value is None and saved.data_type == "n" else saved.value
+
+    rows = zip(sheet.iter_rows(max_row=MAX_LINES), formulas.iter_rows(max_row=MAX_LINES), strict=True)
+    return (tuple(map(value, saved, typed)) for saved, typed in rows)
+
+
+def _inspect(content: bytes) -> bool:
+    """Refuses a workbook that unpacks to too much. True if a formula may have no saved value."""
+    lacks_values = False
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
@@ -58,8 +82,11 @@ def _check_size(content: bytes) -> None:
         for part in parts:
             # XML entities expand past any size limit, and no spreadsheet program writes them.
             with archive.open(part) as stream:
-                if b"<!ENTITY" in stream.read(part.file_size).replace(b"\0", b""):
-                    raise ValueError("XML entity")
+                xml = stream.read(part.file_size).replace(b"\0", b"")
+            if b"<!ENTITY" in xml:
+                raise ValueError("XML entity")
+            lacks_values |= bool(_FORMULA_WITHOUT_VALUE.search(xml))
+    return lacks_values
 
 
 def _could_be_data(row: Row) -> bool:
@@ -78,7 +105,7 @@ def _rows(values: Iterable[tuple[object, ...]]) -> Iterator[Row]:
                 cells.pop()
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"Line {line} has {len(cells):,} columns. Keep at most {MAX_COLUMNS:,}.")
-            if visited > 2 * MAX_CELLS or characters > 2 * MAX_BYTES:
+            if visited > 2 * MAX_CELLS or characters > MAX_BYTES:
                 raise InputError("The sheet is too large. Copy just the columns you need to a new workbook.")
             if cells:
                 yield Row(line, cells)

@@ -1,20 +1,27 @@
 """The experiment file: a link's settings and, where the data came from a file, its points."""
 
+import base64
 import json
+import zlib
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from playground import estimates
+from playground.arrays import Array
 from playground.data import points
-from playground.data.dataset import MAX_ROWS, Dataset
+from playground.data.dataset import MAX_NUMBERS, MAX_ROWS, Dataset
 from playground.data.tables import MAX_BYTES
 from playground.errors import InputError
 from playground.settings.links import ROUTES, VERSION, route_of, write_query
 from playground.settings.table import Settings
 
 FORMAT = "descent-playground"
+# Past this many numbers the rows are packed, as JSON would take too much room to write and to parse.
+MOST_PLAIN_NUMBERS = 3 * MAX_ROWS
+_MOST_PACKED_BYTES = 8 * (MAX_NUMBERS + 2 * MAX_ROWS)
+_MOST_NOTES = 30
 
 
 def write_experiment(s: Settings, dataset: Dataset | None) -> bytes:
@@ -25,10 +32,19 @@ def write_experiment(s: Settings, dataset: Dataset | None) -> bytes:
         "settings": write_query(s),
     }
     if dataset is not None:
-        # No row is marked as a test row: the settings choose those again.
-        rows = points.to_rows(dataset, np.zeros(len(dataset.y), dtype=bool))
-        content["data"] = {"features": dataset.features, "classes": dataset.classes, "rows": rows.tolist()}
+        content["data"] = _saved(dataset)
     return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _saved(dataset: Dataset) -> dict[str, Any]:
+    # Test rows are marked only where the data brings its own. Otherwise the settings choose them again.
+    rows = points.to_rows(dataset, np.zeros(len(dataset.y), bool) if dataset.held_out is None else dataset.held_out)
+    data: dict[str, Any] = {"features": dataset.features, "classes": dataset.classes, "notes": dataset.notes}
+    if dataset.target:
+        data["target"] = dataset.target
+    if rows.size <= MOST_PLAIN_NUMBERS:
+        return data | {"rows": rows.tolist()}
+    return data | {"packed": base64.b64encode(zlib.compress(rows.astype("<f8").tobytes(), 1)).decode()}
 
 
 def read_experiment(content: bytes) -> tuple[str, dict[str, str], Dataset | None]:
@@ -49,7 +65,7 @@ def read_experiment(content: bytes) -> tuple[str, dict[str, str], Dataset | None
         return saved["page"], query, _dataset(saved["data"]) if "data" in saved else None
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError, zlib.error):
         raise InputError("This is not an experiment file that Share wrote, or it is damaged.") from None
 
 
@@ -59,9 +75,21 @@ def _text(value: object) -> str:
 
 
 def _dataset(data: dict[str, Any]) -> Dataset:
-    rows = points.check_rows(np.array(data["rows"], dtype=float), MAX_ROWS)
     features = tuple(_text(name)[:200] for name in data["features"])
     negative, positive = (_text(name)[:200] for name in data["classes"])
-    if len(features) != rows.shape[1] - 1:
+    target = _text(data.get("target", ""))[:200]
+    width = len(features) + (2 if target else 1)
+    rows = _unpacked(data["packed"]).reshape(-1, width) if "packed" in data else np.array(data["rows"], dtype=float)
+    if points.check_rows(rows, MAX_ROWS).shape[1] != width:
         raise ValueError
-    return replace(points.from_rows(rows, features, (negative, positive)), held_out=None)
+    dataset = points.from_rows(rows, features, (negative, positive), target)
+    notes = tuple(_text(note)[:1000] for note in data.get("notes", [])[:_MOST_NOTES])
+    return replace(dataset, notes=notes, held_out=dataset.held_out if (rows[:, -1] >= 2).any() else None)
+
+
+def _unpacked(text: str) -> Array:
+    inflater = zlib.decompressobj()
+    content = inflater.decompress(base64.b64decode(text), _MOST_PACKED_BYTES)
+    if not inflater.eof:
+        raise ValueError
+    return np.frombuffer(content, "<f8")

@@ -37,9 +37,10 @@ class Exporter:
         """A file's rows travel in the link as points; None where they are too many."""
         s, dataset = with_runs(self.settings, self.upload), self.dataset
         if dataset is not None and s.data == "file":
-            if len(dataset.y) > points.MAX_POINTS:
+            rows = points.to_rows(dataset, hold_out(dataset, s.test, s.seed))
+            if not points.may_fit_a_link(rows):
                 return None
-            s = as_drawing(s, dataset, points.to_rows(dataset, hold_out(dataset, s.test, s.seed)), ())
+            s = as_drawing(s, dataset, rows, ())
         link = links.link(base_url, s)
         return link if len(link) <= links.LONGEST_LINK else None
 

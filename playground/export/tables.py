@@ -9,7 +9,12 @@ import numpy as np
 
 from playground.arrays import Array, Mask
 from playground.data.cells import is_word, number_text, tidy
+from playground.data.columns import Columns, suggest, to_dataset
 from playground.data.dataset import Dataset
+from playground.data.marks import Mark
+from playground.data.roles import SET_COLUMN, TEST, TRAINING
+from playground.data.tables import table_of
+from playground.errors import InputError
 from playground.runs.scores import measure, squared_errors
 from playground.runs.single import FitRun, SurfaceRun
 
@@ -19,12 +24,28 @@ FORMULA_START = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
 
 
 def data_csv(dataset: Dataset, held_out: Mask, label: str = "label") -> str:
-    """The features, which set each row is in if some are held out, and last the class."""
+    """The features, which set each row is in if some are held out, and last the class or the target."""
     negative, positive = map(_class_cell, dataset.classes)
     columns = [(name, _numbers(values)) for name, values in zip(dataset.features, dataset.x.T, strict=True)]
     if held_out.any():
-        columns.append(("set", ("test" if test else "training" for test in held_out)))
-    return _csv([*columns, (label, (positive if y > 0 else negative for y in dataset.y))])
+        columns.append((SET_COLUMN, (TEST if test else TRAINING for test in held_out)))
+    if dataset.target:
+        return _csv([*columns, (Mark("").heading(dataset.target), _numbers(dataset.y))])
+    labels = [positive if y > 0 else negative for y in dataset.y]
+    heading = label if _is_read_as_it_is(dataset, label, labels) else Mark(positive).heading(label)
+    return _csv([*columns, (heading, labels)])
+
+
+def _is_read_as_it_is(dataset: Dataset, label: str, labels: list[str]) -> bool:
+    """Whether both the defaults and the page's guesses would choose these features and this positive class."""
+    if len(dataset.features) > 2 or len({*dataset.features, label}) <= len(dataset.features):
+        return False
+    try:
+        table = table_of({**dict(zip(dataset.features, dataset.x.T, strict=True)), label: labels})
+        readings = [to_dataset(table, columns) for columns in (Columns(), suggest(table, Columns()))]
+    except InputError:
+        return False
+    return all(np.array_equal(each.x, dataset.x) and np.array_equal(each.y, dataset.y) for each in readings)
 
 
 def trajectory_csv(run: FitRun | SurfaceRun) -> str:

@@ -8,9 +8,11 @@ from playground.cache import PROBLEMS, cached
 from playground.data import generators, points
 from playground.data.columns import Columns, to_dataset
 from playground.data.dataset import Dataset
+from playground.data.names import join_names, split_names
+from playground.data.selection import with_marks
 from playground.data.tables import Table
 from playground.errors import InputError
-from playground.settings.table import Settings
+from playground.settings.table import COLUMN_KEYS, Settings
 
 # What a visitor brought: a table to pick columns from, or the points of a saved experiment.
 Upload = Table | Dataset | None
@@ -21,25 +23,35 @@ _to_dataset = cached(PROBLEMS)(to_dataset)
 
 
 def columns_of(s: Settings) -> Columns:
-    return Columns(s.x1, s.x2, s.label, s.positive, s.negative)
+    return Columns(**{key: getattr(s, key) for key in COLUMN_KEYS})
+
+
+def suited_to_upload(s: Settings, upload: Upload) -> Settings:
+    """With the target that the upload itself names, as the settings must know of one."""
+    if isinstance(upload, Table):
+        return replace(s, target=with_marks(upload, columns_of(s))[1])
+    return replace(s, target=upload.target) if upload else s
 
 
 def as_drawing(s: Settings, dataset: Dataset, rows: Array, view: Sequence[float]) -> Settings:
     """Settings that carry these rows themselves, under the dataset's names."""
-    x1, x2, negative, positive = (name[:200] for name in (*(*dataset.features, "")[:2], *dataset.classes))
-    names = replace(s, x1=x1, x2=x2, negative=negative, positive=positive)
-    return replace(names, data="drawn", points=points.encode(rows), view=tuple(view))
+    many = len(dataset.features) > 2
+    pair = ("", "") if many else (*dataset.features, "")[:2]
+    x1, x2, negative, positive = (name[:200] for name in (*pair, *(("", "") if dataset.target else dataset.classes)))
+    named = replace(s, x1=x1, x2=x2, negative=negative, positive=positive, target=dataset.target)
+    named = replace(named, features=join_names(dataset.features) if many else "")
+    return replace(named, data="drawn", points=points.encode(rows), view=tuple(view))
 
 
 def load_dataset(s: Settings, upload: Upload = None) -> Dataset:
     if s.data == "iris":
-        return _iris(s.features)
+        return _iris(s.features, s.target)
     if s.data == "drawn":
-        features = (s.x1 or Dataset.features[0], s.x2 or Dataset.features[1])
         classes = (s.negative or Dataset.classes[0], s.positive or Dataset.classes[1])
-        return points.from_rows(points.decode(s.points), features, classes)
+        features = split_names(s.features) or [s.x1, s.x2]
+        return points.from_rows(points.decode(s.points), features, classes, s.target.strip())
     if s.data != "file":
         return _generate(s.data, s.n, s.noise, s.balance, s.flip, s.seed)
     if upload is None:
         raise InputError("These settings use a file, and none was given.")
-    return upload if isinstance(upload, Dataset) else _to_dataset(upload, columns_of(s))
+    return upload if isinstance(upload, Dataset) else _to_dataset(upload, columns_of(s), s.test > 0)

@@ -13,7 +13,7 @@ from playground.engine.schedules import SCHEDULES, TYPED_SCHEDULE
 from playground.errors import InputError
 from playground.settings.curves import following_the_curve
 from playground.settings.defaults import chosen_view, curve_start, with_defaults
-from playground.settings.table import Settings, on_surface, value_of
+from playground.settings.table import Settings, has_target, on_surface, value_of
 from playground.surfaces.named import build_surface
 
 
@@ -49,7 +49,7 @@ def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
 def _weights_of(s: Settings) -> object:
     """Equal for settings whose models have like weights, so that a typed start suits both."""
     made_up = s.data in GENERATORS or (s.data == "drawn" and points.decode(s.points).shape[1] == 3)
-    own = None if made_up else (s.data, s.x1, s.x2)
+    own = None if made_up and not has_target(s) else (s.data, s.x1, s.x2, s.features, s.target)
     variants = [vars(s) | dict(changes) for changes in (*s.runs, ())]
     return own, {(each["model"], each["bias"] == "none") for each in variants}
 

@@ -44,7 +44,7 @@ METHOD_KEYS = ("method", "rule", "beta", "beta1", "beta2")
 CONSTANT_KEYS = (*SCHEDULE_KEYS[2:], *METHOD_KEYS[2:])
 DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitter", "steps", "tol")
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "cost", "loss", "penalty", "lam")
-COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target")
+COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target", "decimal")
 RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
 # Giving a typed formula chooses the entry that takes it.
 TYPED = {"rule": ("method", TYPED_METHOD), "rate": ("schedule", TYPED_SCHEDULE)}
@@ -175,6 +175,18 @@ def own_data(s: "Settings") -> bool:
     return on_data(s) and s.data in ("file", "drawn")
 
 
+def from_file(s: "Settings") -> bool:
+    return on_data(s) and s.data == "file"
+
+
+def own_pair(s: "Settings") -> bool:
+    return own_data(s) and not s.features.strip()
+
+
+def own_classes(s: "Settings") -> bool:
+    return own_data(s) and not has_target(s)
+
+
 def kernelled(s: "Settings") -> bool:
     return on_data(s) and s.model == "kernel"
 
@@ -250,11 +262,14 @@ class Settings:
     scale: bool = setting(False, Switch(), "Standardise features", on_data)
     features: str = setting("", Text(20_000), "Features", has_columns)
     target: str = setting("", Text(), "Number to predict", has_columns)
-    x1: str = setting("", Text(), "First feature", own_data)
-    x2: str = setting("", Text(), "Second feature", own_data)
-    label: str = setting("", Text(), "Label", lambda s: on_data(s) and s.data == "file")
-    positive: str = setting("", Text(), "Positive class", own_data)
-    negative: str = setting("", Text(), "Negative class", own_data)
+    x1: str = setting("", Text(), "First feature", own_pair)
+    x2: str = setting("", Text(), "Second feature", own_pair)
+    label: str = setting("", Text(), "Label", lambda s: from_file(s) and own_classes(s))
+    positive: str = setting("", Text(), "Positive class", own_classes)
+    negative: str = setting("", Text(), "Negative class", own_classes)
+    decimal: str = setting(
+        "auto", Choice({"auto": "As the file suggests", "point": "Point", "comma": "Comma"}), "Decimal mark", from_file
+    )
     points: str = setting("", Points(), "Drawing", lambda s: on_data(s) and s.data == "drawn")
 
     model: str = setting(

@@ -1,7 +1,6 @@
-"""Bringing a table or a saved experiment in, and choosing a table's columns."""
+"""Bringing a table, a test file or a saved experiment in."""
 
 import threading
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
@@ -9,20 +8,24 @@ import streamlit as st
 
 from playground import estimates
 from playground.cache import MEGABYTE, size_of
-from playground.data.columns import NO_FEATURE, REST, Columns, class_names, feature_names, resolve, suggest
-from playground.data.tables import Table, read_table
+from playground.data.columns import Columns, class_names, suggest
+from playground.data.names import find, listed
+from playground.data.selection import feature_list
+from playground.data.tables import Table, read_table, read_test_table
 from playground.errors import InputError, quoted
 from playground.export.experiment import read_experiment
 from playground.runs.sources import Upload, columns_of
-from playground.settings.table import Settings
 from playground.ui import text
-from playground.ui.controls import Controls, folded
+from playground.ui.controls import folded
+from playground.ui.pickers import iris_pickers, table_pickers
 from playground.ui.queueing import QueuedRequest
 from playground.ui.visitor import Visitor, action, current
 
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 12
 ARRIVED = "arrived-table"
+TEST_FILE = "test-file"
+FORMATS = "CSV, TSV, text, .xlsx, ARFF or LIBSVM"
 ROOM_FOR_UPLOADS = 80 * MEGABYTE
 SMALL_UPLOAD = MEGABYTE // 8
 
@@ -37,7 +40,7 @@ def file_controls(visitor: Visitor) -> None:
 
 
 def table_inputs() -> None:
-    st.file_uploader("CSV, TSV, text or .xlsx", key="table-file", on_change=_receive, args=("table-file",))
+    st.file_uploader(FORMATS, key="table-file", on_change=_receive, args=("table-file",))
     with st.expander("Or paste a table"):
         st.text_area("Rows, with the label last", key="table-text", on_change=_receive, args=("table-text",))
 
@@ -47,14 +50,17 @@ def _receive(widget: str) -> None:
     """Reading waits for the page, where it can show progress."""
     if value := st.session_state[widget]:
         pasted = isinstance(value, str)
-        st.session_state[ARRIVED] = (value.encode(errors="replace"), "") if pasted else (value.getvalue(), value.name)
+        content = (value.encode(errors="replace"), "") if pasted else (value.getvalue(), value.name)
+        st.session_state[ARRIVED] = (_take_test_table if widget == TEST_FILE else _take_table, *content)
 
 
 def read_arrivals(visitor: Visitor) -> None:
     """Read a table that has just arrived, and settle the choice of columns for the one in hand."""
     if ARRIVED in st.session_state:
         try:
-            _take_table(visitor, *st.session_state[ARRIVED])
+            take, content, name = st.session_state[ARRIVED]
+            estimates.reading_table(content).begin()
+            take(visitor, content, name)
         except InputError as error:
             visitor.table_faults = [str(error) + " The earlier table is still in use." * (visitor.upload is not None)]
         del st.session_state[ARRIVED]
@@ -66,23 +72,31 @@ def read_arrivals(visitor: Visitor) -> None:
 
 
 def _take_table(visitor: Visitor, content: bytes, name: str) -> None:
-    estimates.reading_table(len(content)).begin()
     table = read_table(content, name)
     _hold(visitor, table, len(content))
+    if isinstance(visitor.upload, Table) and visitor.upload.test:
+        visitor.messages.append("The test file went with the earlier table. To use it with this one, add it again.")
     # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
     s = visitor.settings if visitor.upload is None else replace(visitor.settings, **asdict(Columns()))
-    visitor.pages[visitor.route] = s if s.x1 or isinstance(s.start, str) else replace(s, start="zero")
-    known = {column.casefold() for column in (*table.names, NO_FEATURE, "")}
-    absent = [column for column in (s.x1, s.x2, s.label) if column.strip().casefold() not in known]
-    visitor.messages += [f"This table has no column {quoted(column)}, so another was chosen." for column in absent]
+    visitor.pages[visitor.route] = s if s.x1 or s.features or isinstance(s.start, str) else replace(s, start="zero")
+    asked = [*feature_list(table, s.features.strip(), columns_of(s)), s.label, s.target]
+    absent = [column for column in asked if column.strip() and not find(table, column)]
+    if absent:
+        visitor.messages.append(f"This table has no column {listed(absent)}, so the columns were chosen from the rest.")
     visitor.upload, visitor.table_faults = table, []
-    try:
-        resolve(table, columns_of(s))
-    except InputError:
-        guess = suggest(table, columns_of(s))
-        if guess.label and not absent:
-            classes = f"{quoted(guess.positive)} against {quoted(guess.negative)} in {quoted(guess.label)}"
-            visitor.messages.append(f"The table leaves a choice open. The guess is {classes}; check it in the sidebar.")
+    guess = suggest(table, columns_of(s))
+    if not (absent or s.positive) and len(classes := class_names(table, guess.label)) > 2 and guess.label:
+        visitor.messages.append(
+            f"The column {quoted(guess.label)} has {len(classes)} classes, and a fit takes two. This one is "
+            f"{quoted(guess.positive)} against {quoted(guess.negative)}. To change that, see “Columns and classes”."
+        )
+
+
+def _take_test_table(visitor: Visitor, content: bytes, name: str) -> None:
+    if isinstance(visitor.upload, Table):
+        table = visitor.upload.with_test(read_test_table(content, name))
+        _hold(visitor, table, len(content))
+        visitor.upload, visitor.table_faults = table, []
 
 
 def _hold(visitor: Visitor, upload: Upload, file_size: int) -> None:
@@ -96,38 +110,33 @@ def _hold(visitor: Visitor, upload: Upload, file_size: int) -> None:
 
 
 def column_pickers(visitor: Visitor) -> None:
-    if visitor.settings.data == "file" and isinstance(visitor.upload, Table):
-        with st.expander("Columns and classes", expanded=True):
-            _pickers(visitor.settings, visitor.upload)
+    s, table = visitor.settings, visitor.upload
+    if s.data == "iris":
+        iris_pickers(s)
+    elif s.data == "file" and isinstance(table, Table):
+        with st.expander("Columns" if s.target else "Columns and classes", expanded=True):
+            table_pickers(s, table)
+        _test_file_controls(table)
 
 
-def _pickers(s: Settings, table: Table) -> None:
-    def pick(values: Mapping[str, str]) -> None:
-        fresh = {"positive": "", "negative": ""} if "label" in values else {}
-        # Picking what the partner holds swaps the two.
-        for one, other in (("x1", "x2"), ("x2", "x1"), ("positive", "negative"), ("negative", "positive")):
-            if values.get(one) == getattr(s, other):
-                fresh[other] = "" if getattr(s, one) in (NO_FEATURE, REST) else getattr(s, one)
-        current().change({**fresh, **values})
+def _test_file_controls(table: Table) -> None:
+    if table.test:
+        st.button(f"Remove the test file ({table.test.rows:,} rows)", on_click=_remove_test_table)
+    elif section := folded("Test on a separate file"):
+        section.file_uploader("A table with the same columns", key=TEST_FILE, on_change=_receive, args=(TEST_FILE,))
 
-    controls = Controls(s, pick)
-    features = [name for name in feature_names(table) if name != s.label]
-    classes = class_names(table, s.label)
-    for key, names, extra in (
-        ("label", table.names, {}),
-        ("x1", features, {}),
-        ("x2", features, {NO_FEATURE: "(one feature only)"}),
-        ("positive", classes, {}),
-        ("negative", classes, {REST: "(all the others)"} if len(classes) > 2 else {}),
-    ):
-        options = {name: name for name in names} | extra
-        if getattr(s, key) in options:
-            controls.choose(key, options)
+
+@action
+def _remove_test_table() -> None:
+    visitor = current()
+    if isinstance(visitor.upload, Table):
+        visitor.upload = visitor.upload.with_test(None)
 
 
 def preview(visitor: Visitor) -> None:
     table = visitor.upload
     if visitor.settings.data == "file" and isinstance(table, Table):
+        table = table.read_with(visitor.settings.decimal)
         columns = dict(list(table.preview(PREVIEW_ROWS).items())[:PREVIEW_COLUMNS])
         text.table(columns, f"What was read: {table.rows:,} rows and {len(table.names):,} columns, beginning")
 

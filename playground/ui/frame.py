@@ -14,6 +14,7 @@ from playground.settings.table import Settings, on_data, showable
 from playground.ui import text
 from playground.ui.controls import Controls
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
+from playground.ui.pickers import decimal_question
 from playground.ui.player import BuildScene, show_player
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
@@ -101,8 +102,10 @@ def _stage(visitor: Visitor, page: Page) -> bool:
     """Show the run; whether that worked."""
     s = visitor.settings
     if on_data(s) and s.data == "file" and visitor.upload is None:
-        st.info("Upload or paste a table: one or two columns of numbers, and a column of labels.")
+        st.info("Upload or paste a table: a row for each example, with its features and its label.")
         table_inputs()
+        return False
+    if decimal_question(visitor):
         return False
     with visitor.reporting():
         show_player(visitor, s, visitor.upload, page.build, page.hides_outcome(visitor))

@@ -91,9 +91,10 @@ def test_files_as_people_save_them(tab):
         upload(tab, path, query)
         assert final_loss(tab) == pytest.approx(5.02956, abs=1e-3)
     upload(tab, SHARED / "saved-by-people" / "penguins.csv", query)
-    assert final_loss(tab) == pytest.approx(9.34575, abs=1e-3)
-    tab.choose("Positive class", "Gentoo")
     expect(tab.verdict).to_have_attribute("data-status", "no_minimum")
+    with tab.new_run():
+        tab.choose("Positive class", "Chinstrap")
+    assert final_loss(tab) == pytest.approx(9.34575, abs=1e-3)
 
 
 def test_drawing_from_an_empty_plane(tab):

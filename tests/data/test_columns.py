@@ -41,7 +41,10 @@ def test_defaults():
     data = to_dataset(table, Columns())
     assert (data.x.tolist(), data.y.tolist()) == ([[5, 1.5], [3, 2.5]], [1, -1])
     assert (data.features, data.classes) == (("a", "b"), ("no", "yes"))
-    assert data.notes == ("Columns not used: “name”, “c”.",)
+    assert data.notes == (
+        "The label is “y”. The positive class is “yes”, against “no”.",
+        "Columns not used: “name”, “c”.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,7 +97,11 @@ def test_two_of_several_classes():
     assert resolve(BIRDS, columns) == Columns("mass", "bill", "species", "Tern", "Auk")
     data = to_dataset(BIRDS, columns)
     assert data.y.tolist() == [1, -1, -1]
-    assert data.notes[:2] == ("Dropped 2 rows with missing values.", "Left out 1 row of other classes.")
+    assert data.notes[1:4] == (
+        "Dropped 2 rows with missing values.",
+        "Values missing: 1 in “species”, 1 in “bill”.",
+        "Left out 1 row of other classes.",
+    )
 
 
 def test_one_against_the_rest():
@@ -135,13 +142,13 @@ def test_refusals_name_the_cause_and_suggest_still_answers(table, columns, messa
     with pytest.raises(InputError, match=message):
         to_dataset(table, columns)
     suggested = suggest(table, columns)
-    assert suggested.label in table.names
+    assert (suggested.label or suggested.target) in table.names
     if table is BIRDS:
         assert resolve(table, suggested) == suggested
 
 
 def test_suggest_finds_the_label_and_keeps_what_fits():
-    assert suggest(BIRDS, Columns()) == Columns("bill", "mass", "species", "Gull", "Auk")
+    assert suggest(BIRDS, Columns()) == Columns("bill", "mass", "species", "Tern", "Auk")
     stale = Columns("gone", "bill", "species", "tern", "gone")
     assert suggest(BIRDS, stale) == Columns("mass", "bill", "species", "Tern", "Auk")
     assert suggest(BIRDS, Columns(positive="Auk")).negative == REST
@@ -160,9 +167,9 @@ def test_cars_as_people_save_them(name):
 
 
 @needs_shared
-def test_the_palmer_file_is_suggested_as_adelie_against_chinstrap():
+def test_the_palmer_file_is_suggested_by_its_commonest_species():
     table = shared("saved-by-people/penguins.csv")
     data = to_dataset(table, suggest(table, Columns()))
-    expected = to_dataset(shared("penguins_adelie_chinstrap.csv"), Columns())
+    expected = to_dataset(shared("penguins_adelie_gentoo.csv"), Columns())
     assert (data.features, data.classes) == (expected.features, expected.classes)
     np.testing.assert_array_equal(np.column_stack([data.x, data.y]), np.column_stack([expected.x, expected.y]))

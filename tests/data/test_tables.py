@@ -137,7 +137,7 @@ def test_headers(text, names, rows):
 def test_numbers(text, values, note):
     table = read(text)
     assert table.preview(2)["a"] == values
-    notes = " ".join(to_dataset(table, Columns()).notes)
+    notes = " ".join(to_dataset(table, Columns()).notes[1:])
     assert note in notes if note else not notes
 
 
@@ -190,12 +190,12 @@ def test_workbook_that_misstates_its_size_is_read_whole():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: b"1" * (MAX_BYTES + 1), "“big.csv” is larger than 10 MB"),
+        (lambda: b"1" * (MAX_BYTES + 1), "“big.csv” is larger than 32 MB"),
         (lambda: b"1,0\n" * (MAX_BYTES // 4), "more than 100,000 rows"),
         (lambda: b"1,0\n" * (MAX_ROWS + 1), "more than 100,000 rows"),
         (lambda: b"1,0\n" + b"#\n" * (MAX_ROWS + 1), "remarks"),
         (lambda: (b"1," * 1000 + b"0\n") * 3, "at most 1,000"),
-        (lambda: (b"1," * 99 + b"0\n") * 20_001, "more than 2,000,000 cells"),
+        (lambda: (b"1," * 99 + b"0\n") * 25_001, "more than 2,500,000 cells"),
         (lambda: b"1," * 2**20, "Line 1 has over"),
         (lambda: b"\xd0\xcf\x11\xe0 old", "old .xls"),
         (lambda: workbook(Data=ROWS)[:-99], "not an .xlsx"),

@@ -105,7 +105,9 @@ def test_drawn_points_come_back_exactly(rows):
     assert np.array_equal(points.decode(points.encode(np.array(rows, dtype=float))), rows)
 
 
-@pytest.mark.parametrize("rows", [[[0, 0, 4]], [[np.nan, 0, 1]], [[1e16, 0, 1]], [[1, 2, 3, 1]], np.zeros((2001, 3))])
+@pytest.mark.parametrize(
+    "rows", [[[0, 0, 4]], [[np.nan, 0, 1]], [[1e16, 0, 1]], np.zeros((1, 403)), np.zeros((2001, 3))]
+)
 def test_impossible_points_are_refused(rows):
     with pytest.raises(InputError, match="point"):
         points.decode(points.encode(np.array(rows, dtype=float)))

@@ -1,0 +1,199 @@
+"""Which columns and classes of a table the settings choose, with the documented default for each that is left open."""
+
+from dataclasses import dataclass
+
+from playground.data import roles
+from playground.data.cells import UNSAVED, fold
+from playground.data.classes import MAX_CLASSES, Classes, classes_of
+from playground.data.guesses import is_measurement, likely_label
+from playground.data.names import find, listed, require, split_names
+from playground.data.numerals import Column
+from playground.data.tables import Table
+from playground.errors import InputError, quoted
+
+# Names match in any case, so a real column “none” or “all”, or a class “rest”, is chosen with a capital.
+NO_FEATURE = "none"
+ALL = "all"
+REST = "rest"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The settings that say how a table is read. "" asks for the default."""
+
+    x1: str = ""
+    x2: str = ""
+    label: str = ""
+    positive: str = ""
+    negative: str = ""
+    # These replace x1 and x2, and the label and its classes.
+    features: str = ""
+    target: str = ""
+    decimal: str = "auto"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Two of the label's classes, by their codes. A `negative` of None is all the others."""
+
+    classes: Classes
+    positive: int
+    negative: int | None
+
+    @property
+    def names(self) -> tuple[str, str]:
+        positive = self.classes.names[self.positive]
+        return f"not {positive}" if self.negative is None else self.classes.names[self.negative], positive
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`answer` is the label, or the target where there is no `contest`."""
+
+    answer: Column
+    contest: Contest | None
+    features: list[Column]
+    # Whether they came from `features`, which also takes text, and not from x1 and x2.
+    is_list: bool
+    # The columns that were passed over, each with the reason.
+    passed_over: dict[Column, str]
+
+
+def select(table: Table, columns: Columns) -> Selection:
+    features, target = with_marks(table, columns)
+    wanted = [require(table, name) for name in feature_list(table, features, columns)]
+    free = [column for column in table.columns if column not in wanted] or table.columns
+    answer = require(table, target or columns.label) or free[-1]
+    role = "target" if target else "label"
+    for column in filter(None, wanted):
+        if column is answer or wanted.count(column) > 1:
+            raise InputError(f"{quoted(column.name)} is chosen twice. The features and the {role} must all differ.")
+    if answer.flaw and (target or UNSAVED.encode() in answer.words):
+        raise InputError(answer.flaw)
+    if target and answer.numbers is None:
+        raise InputError(
+            f"The target {quoted(answer.name)} is not a column of numbers. To predict its classes, set label instead."
+        )
+    if wants_all(table, features):
+        chosen, passed_over = _all_features(table, answer)
+    elif features:
+        chosen, passed_over = list(filter(None, wanted)), {}
+    else:
+        chosen = fill_features(table, answer, wanted)
+        constants = [column for column in free if column not in (answer, *chosen) and roles.is_constant(column)]
+        passed_over = dict.fromkeys(constants, roles.CONSTANT)
+    for column in chosen:
+        if (column.flaw or column.numbers is None) and not (features and roles.is_text(column)):
+            advice = "To use its values as 0/1 columns, name it in features."
+            raise InputError(column.flaw or f"{quoted(column.name)} is not a column of numbers. {advice}")
+    contest = None if target else _contest(table, answer, columns)
+    if not chosen or (not features and chosen[0] in wanted[1:]):
+        raise InputError(
+            f"No column of numbers is left as a feature beside the {role} {quoted(answer.name)}, apart from row "
+            f"numbers. The columns are {listed(table.names)}. "
+            f"Name the ones to use in features, or set {role} to another."
+        )
+    return Selection(answer, contest, chosen, bool(features), passed_over)
+
+
+def with_marks(table: Table, columns: Columns) -> tuple[str, str]:
+    """`features` and `target`. Where they are left open, a Data CSV's heading may say what they were."""
+    features, target, last = columns.features.strip(), columns.target.strip(), table.columns[-1]
+    if last.mark and not (features or columns.x1 or columns.x2):
+        features = ALL
+    if last.mark and last.mark.is_target and not (target or columns.label):
+        target = last.name
+    return features, target
+
+
+def feature_list(table: Table, features: str, columns: Columns) -> list[str]:
+    if not features:
+        return [columns.x1] if _is_keyword(table, columns.x2, NO_FEATURE) else [columns.x1, columns.x2]
+    return [] if wants_all(table, features) else [features] if find(table, features) else split_names(features)
+
+
+def fill_features(table: Table, answer: Column, wanted: list[Column | None]) -> list[Column]:
+    """`wanted` with its gaps filled by the first columns of numbers that vary and are no index, while they last."""
+    if None not in wanted:
+        return list(filter(None, wanted))
+    free = [c for c in table.columns if roles.is_numeric(c) and c not in (answer, *wanted)]
+    measured = [column for column in free if not roles.is_index(table, column)]
+    # Where nothing varies, the bias alone can still be fitted.
+    measured = [column for column in measured if not roles.is_constant(column)] or measured
+    # 1, 2, 3, … under a name like “dose” is a feature unless there are enough others.
+    uncounted = [column for column in measured if not roles.counts_rows(column)]
+    defaults = iter(uncounted if len(uncounted) >= wanted.count(None) else measured)
+    features = [found for column in wanted if (found := column or next(defaults, None))]
+    # Without a header, the only numbers there are cannot be known to be an index.
+    return features or ([] if table.has_header else free[:1])
+
+
+def wants_all(table: Table, features: str) -> bool:
+    return _is_keyword(table, features, ALL)
+
+
+def wants_rest(classes: Classes, columns: Columns) -> bool:
+    return columns.negative == REST or (fold(columns.negative) == REST and classes.find(REST) is None)
+
+
+def _is_keyword(table: Table, text: str, keyword: str) -> bool:
+    return text == keyword or (fold(text) == keyword and not find(table, keyword))
+
+
+def _all_features(table: Table, answer: Column) -> tuple[list[Column], dict[Column, str]]:
+    others = [column for column in table.columns if column is not answer]
+    if (sets := roles.set_column(table)) in others:
+        others.remove(sets)
+    if answer.mark:
+        return others, {}
+    reasons = {column: roles.why_no_feature(table, column) for column in others}
+    usable = [column for column in others if not reasons[column]]
+    if len(usable) > 2:
+        reasons |= {column: "row numbers" for column in usable if roles.counts_rows(column)}
+    return [column for column in others if not reasons[column]], {c: why for c, why in reasons.items() if why}
+
+
+def _contest(table: Table, label: Column, columns: Columns) -> Contest:
+    classes = classes_of(label)
+    if not classes or len(classes.names) < 2:
+        found = f"more than {MAX_CLASSES} different values" if not classes else "no values"
+        if classes and classes.names:
+            found = f"only one class, {quoted(classes.names[0])}"
+        raise InputError(
+            f"The label column {quoted(label.name)} has {found}, and two classes are needed. "
+            f"Set label to the column that holds them{_label_hint(table, label)}.{_target_hint(label)}"
+        )
+
+    def code_of(name: str) -> int | None:
+        if (code := classes.find(name)) is None and name.strip():
+            raise InputError(
+                f"{quoted(label.name)} has no class {quoted(name)}. Its classes are {listed(classes.names)}."
+            )
+        return code
+
+    positive = code_of(columns.positive)
+    negative = None if wants_rest(classes, columns) else code_of(columns.negative)
+    if positive is None and negative is None and label.mark:
+        positive = classes.find(label.mark.positive)
+    if positive is not None and positive == negative:
+        raise InputError(f"{quoted(columns.positive)} cannot be both the positive and the negative class.")
+    if len(classes.names) == 2:
+        positive = (0 if negative == 1 else 1) if positive is None else positive
+        return Contest(classes, positive, 1 - positive)
+    if positive is None:
+        raise InputError(
+            f"The label column {quoted(label.name)} has {len(classes.names)} classes: "
+            f"{listed(classes.names)}. Set positive and negative to two of them, positive alone for one "
+            f"against the rest, or label to another column{_label_hint(table, label)}.{_target_hint(label)}"
+        )
+    return Contest(classes, positive, negative)
+
+
+def _label_hint(table: Table, label: Column) -> str:
+    likely = likely_label(table)
+    count = len(classes.names) if (classes := classes_of(likely)) else 0
+    return f", such as {quoted(likely.name)}" if likely is not label and 1 < count <= table.rows / 2 else ""
+
+
+def _target_hint(label: Column) -> str:
+    return f" To predict its numbers, set target to {quoted(label.name)}." if is_measurement(label) else ""

@@ -1,0 +1,78 @@
+"""A file's rows come back from a link, an experiment file and a Data CSV as the same problem."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from playground.data.columns import Columns, suggest
+from playground.data.split import hold_out
+from playground.data.tables import read_table, table_of
+from playground.export import experiment
+from playground.export.exporter import Exporter
+from playground.runs.sources import load_dataset, suited_to_upload
+from playground.settings.defaults import page_defaults
+from playground.settings.links import read_query
+from tests.support import settings
+
+
+def table(rows, seed):
+    rng = np.random.RandomState(seed)
+    numbers = dict(zip(("a", "b, c", "d"), rng.normal(size=(3, rows)).round(2), strict=True))
+    words = {"kind": np.resize(["p", "q", "r"], rows), "result": np.resize(["admitted", "not admitted"], rows)}
+    return table_of({"dose": np.arange(rows), **numbers, **words})
+
+
+TRAIN = table(20, 0)
+CASES = {
+    "positive sorts first": ("positive=admitted&seed=3&test=0.4", TRAIN),
+    "the page would guess otherwise": ("", TRAIN),
+    "one against the rest": ("label=kind&positive=p", TRAIN),
+    "many features": ("features=dose,a,kind,d", TRAIN),
+    "a target": ("features=all&target=d", TRAIN),
+    "a target and one feature": ("x1=a&x2=none&target=d", TRAIN),
+    "a test file": ("features=all", TRAIN.with_test(table(7, 1))),
+}
+
+
+@pytest.fixture(params=CASES.values(), ids=CASES)
+def exporter(request):
+    query, upload = request.param
+    return Exporter(settings(f"data=file&{query}"), upload)
+
+
+def assert_same_problem(exporter, s, upload):
+    before, after = exporter.dataset, load_dataset(s, upload)
+    assert (after.features, after.target) == (before.features, before.target)
+    assert (s.target, after.classes) == (before.target, before.classes)
+    np.testing.assert_array_equal(np.column_stack([after.x, after.y]), np.column_stack([before.x, before.y]))
+    held_out = hold_out(before, exporter.settings.test, exporter.settings.seed)
+    np.testing.assert_array_equal(hold_out(after, s.test, s.seed), held_out)
+
+
+def test_a_link(exporter):
+    assert_same_problem(exporter, settings(exporter.link("http://localhost").partition("?")[2]), None)
+
+
+@pytest.mark.parametrize("plain_numbers", [0, 10_000])
+def test_an_experiment_file(exporter, plain_numbers, monkeypatch):
+    monkeypatch.setattr(experiment, "MOST_PLAIN_NUMBERS", plain_numbers)
+    route, query, dataset = experiment.read_experiment(exporter.experiment())
+    assert_same_problem(exporter, page_defaults(route, read_query(query)[0]), dataset)
+    assert dataset.notes == exporter.dataset.notes
+
+
+def test_a_data_csv_on_the_command_line_and_on_the_page(exporter):
+    again, s = read_table(exporter.data()), settings("data=file")
+    assert_same_problem(exporter, suited_to_upload(s, again), again)
+    assert_same_problem(exporter, replace(s, **asdict(suggest(again, Columns()))), again)
+
+
+def test_a_share_of_0_trains_on_a_data_csvs_test_rows_too():
+    again = read_table(Exporter(settings("data=file"), TRAIN).data())
+    assert load_dataset(settings("data=file&test=0"), again).held_out is None
+
+
+def test_rows_that_deflate_well_but_could_not_be_read_back_get_no_link():
+    wide = table_of({**{f"f{at}": np.resize([0, at + 1], 1500) for at in range(60)}, "y": np.resize([0, 1], 1500)})
+    assert Exporter(settings("data=file&features=all&test=0"), wide).link("http://localhost") is None
