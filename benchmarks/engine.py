@@ -19,7 +19,7 @@ from playground.engine.optimiser import Optimiser
 from playground.models.features import kernel_features
 from playground.models.kernels import Kernel
 from playground.models.objective import DataObjective
-from playground.runs import compare
+from playground.runs.maps import grid_of, run_grid
 from playground.runs.single import run_fit
 from playground.runs.sources import load_dataset
 from playground.scenes.pages import page_scene
@@ -79,8 +79,8 @@ def measure() -> Iterator[Row]:
 
         s = settings_of("compare=map&test=0&tol=0", "compare")
         dataset = load_dataset(s)
-        etas = [run.optimiser.eta for run in compare.step_size_map(s, dataset)]
-        together = best_time(lambda: compare.step_size_map(s, dataset))
+        etas = [run.optimiser.eta for run in run_grid(grid_of(s))]
+        together = best_time(lambda: run_grid(grid_of(s)))
         apart = best_time(lambda: [run_fit(replace(s, eta=eta), dataset) for eta in etas], 3)
         detail = f"{together * 1e3:.0f} ms against {apart * 1e3:.0f}"
         yield at_least("The 64-value map, speed against 64 runs", apart / together, 4, "×", detail)

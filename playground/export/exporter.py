@@ -8,10 +8,9 @@ from playground.data.dataset import Dataset
 from playground.data.split import hold_out
 from playground.export.experiment import write_experiment
 from playground.export.html import standalone_page
-from playground.runs import compare
+from playground.runs.maps import grid_of
 from playground.runs.single import FitRun, SurfaceRun, run_fit, run_surface
 from playground.runs.sources import Upload, as_drawing, load_dataset
-from playground.runs.translation import build_problem
 from playground.scenes.model import Scene
 from playground.scenes.pages import page_scene, with_runs
 from playground.scenes.race import names_of
@@ -92,10 +91,7 @@ class Exporter:
             return [("", s)]
         if s.compare == "sweep":
             return []
-        problem = build_problem(s, load_dataset(s, self.upload))
-        etas = compare.map_etas(problem)
-        dial = compare.nearest_to_classic(problem, etas) if s.dial is None else min(s.dial, len(etas) - 1)
-        return [("", replace(s, eta=float(etas[dial]), tol=0))]
+        return [("", replace(grid_of(s, self.upload).settings_at(s.dial), tol=0 if s.compare == "map" else s.tol))]
 
     def _run(self, which: int) -> FitRun | SurfaceRun:
         _, s = self.descents()[which]

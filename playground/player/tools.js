@@ -61,7 +61,11 @@ export function scrub({ target, positions }, view, signal) {
     const { plot, host } = view;
     if (!plot) return;
     if (!positions) return host.seek(target, Math.round(plot.toData(px, py)[0]));
-    host.seek(target, nearest(positions.data.length, (at) => Math.abs(plot.toPixel(positions.data[at], 0)[0] - px))[0]);
+    const { data, shape } = positions;
+    /** @param {number} at */
+    const distance = (at) =>
+      shape[1] ? view.distance([px, py], data[2 * at], data[2 * at + 1]) : Math.abs(plot.toPixel(data[at], 0)[0] - px);
+    host.seek(target, nearest(shape[0], distance)[0]);
   }
   view.onPress(signal, (pixel) => {
     moveTo(pixel);

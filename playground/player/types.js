@@ -60,6 +60,7 @@
  * @property {Scale | null} timeline
  * @property {string[]} notes
  * @property {string} intro
+ * @property {string} opens
  * @property {Readout[]} gauges
  * @property {Record<string, [string, string]>} palette
  */

@@ -35,7 +35,11 @@ export class Verdicts {
     const { scene } = this;
     if (scene?.lines_by && moment[scene.lines_by] !== this.shownLine) {
       [this.shownLine, this.rows] = [moment[scene.lines_by], []];
-      this.root.replaceChildren(this.sentence(scene.lines[this.shownLine]));
+      const sentence = this.sentence(scene.lines[this.shownLine]);
+      const open = () => this.host.send({ open: { step: String(moment.step), dial: String(moment.dial) } });
+      if (scene.opens && this.host.allows("Advice"))
+        sentence.querySelector(".dp-outcome")?.append(" ", button(scene.opens, open));
+      this.root.replaceChildren(sentence);
       this.explain(this.explained);
     }
     const ended = moment.step === scene?.steps;

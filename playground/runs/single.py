@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.arrays import Array
 from playground.data.dataset import Dataset
 from playground.engine.descent import job_of, solve
 from playground.engine.optimiser import Optimiser
@@ -52,14 +53,20 @@ def run_fit(s: Settings, dataset: Dataset) -> FitRun:
     return FitRun(problem, optimiser, start, *_judged(problem, optimiser, start))
 
 
-def run_surface(s: Settings, name: str) -> SurfaceRun:
-    problem, start = build_surface_problem(s, name), build_start(s)
-    loss, gradient = problem.objective.value_and_gradient(start.weights(problem)[None])
+def checked_start(s: Settings, problem: SurfaceProblem) -> Array:
+    start = build_start(s).weights(problem)
+    loss, gradient = problem.objective.value_and_gradient(start[None])
     if not (np.abs([*loss, *gradient[0]]) < LARGEST).all():
-        place = ", ".join(number(value) for value in start.weights(problem))
+        place = ", ".join(number(value) for value in start)
         raise InputError(
             f"The function or its gradient is undefined or too large at the start ({place}). Move the start."
         )
+    return start
+
+
+def run_surface(s: Settings, name: str) -> SurfaceRun:
+    problem, start = build_surface_problem(s, name), build_start(s)
+    checked_start(s, problem)
     optimiser = build_optimiser(s, problem)
     return SurfaceRun(problem, optimiser, start, *_judged(problem, optimiser, start))
 

@@ -9,7 +9,8 @@ SURFACES = "Each map is a landscape seen from above, and its dot walks downhill 
 SURFACES_3D = "Each picture is a landscape, and its dot walks downhill one step at a time."
 CURVE = "The dot feels only the slope where it stands, and steps downhill. Click the plot to start somewhere else."
 RACE = "Each colour is one run: they all leave the same start, and race downhill."
-STEP_MAP = "The same descent at many step sizes: pick one in the upper row, and watch it run in the lower."
+STEP_MAP = "The same descent at many step sizes: drag along η to pick one, and watch its run."
+MOMENTUM_MAP = "The same descent at many step sizes, with more and less momentum: click a square to watch its run."
 SWEEP = "The best model at each penalty: as the penalty weakens, it follows the training points more closely."
 
 

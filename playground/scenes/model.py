@@ -175,7 +175,10 @@ class Pick:
 
 @dataclass(frozen=True, eq=False)
 class Scrub:
-    """Dragging sets the step or the dial to the nearest of `positions` along x; None means x itself."""
+    """Dragging sets the step or the dial to the nearest of `positions` along x; None means x itself.
+
+    Positions with two columns are points, and the nearest on screen is taken.
+    """
 
     target: Axis
     positions: Array | None = None
@@ -314,3 +317,5 @@ class Scene:
     notes: Sequence[str] = field(default_factory=tuple)
     intro: str = ""
     gauges: Sequence[Readout] = ()
+    # The label of a button that opens the run at the player's position on a page of its own.
+    opens: str = ""

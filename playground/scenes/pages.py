@@ -6,17 +6,21 @@ from dataclasses import replace
 from playground.errors import InputError
 from playground.runs import compare
 from playground.runs.advice import AnyRun, advised
+from playground.runs.maps import grid_of, run_grid
 from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
 from playground.scenes.fit import fit_scene, missing_classes, view_of, waiting_message, waiting_scene
 from playground.scenes.hints import without_hints
 from playground.scenes.model import Scene
+from playground.scenes.momentum_map import momentum_map_scene
 from playground.scenes.race import data_race_scene, surface_race_scene
 from playground.scenes.step_map import step_map_scene
 from playground.scenes.surfaces import surfaces_scene
 from playground.scenes.sweep import sweep_scene
 from playground.settings.defaults import surface_names
 from playground.settings.table import Settings, on_surface, race_settings, racing
+
+MAPS = {"map": step_map_scene, "beta": momentum_map_scene}
 
 
 def with_runs(s: Settings, upload: Upload) -> Settings:
@@ -44,6 +48,9 @@ def _whole_scene(s: Settings, upload: Upload) -> Scene:
     if s.page == "surfaces":
         runs = [run_surface(s, name) for name in surface_names(s)]
         return surfaces_scene(s, _advised([s] * len(runs), runs))
+    if s.page == "compare" and s.compare in MAPS:
+        grid = grid_of(s, upload)
+        return MAPS[s.compare](grid, run_grid(grid))
     if on_surface(s):
         return surface_race_scene(s, _advised(race_settings(s), compare.race_on_surface(s)))
     dataset = load_dataset(s, upload)
@@ -59,6 +66,4 @@ def _whole_scene(s: Settings, upload: Upload) -> Scene:
         return fit_scene(s, *_advised([s], [run_fit(s, dataset)]))
     if s.compare == "race":
         return data_race_scene(s, _advised(race_settings(s), compare.race_on_data(s, dataset)))
-    if s.compare == "map":
-        return step_map_scene(compare.step_size_map(s, dataset), view_of(s, dataset))
     return sweep_scene(compare.lambda_sweep(s, dataset), view_of(s, dataset))

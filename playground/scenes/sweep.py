@@ -31,6 +31,7 @@ from playground.wording import number
 
 # A test loss within this share of the best is as good.
 NEAR_BEST = 0.05
+EXACT = "These are exact minima. A run on Fit with the same λ gives the same numbers only once it has converged."
 
 
 def sweep_scene(sweep: Sweep, view: View) -> Scene:
@@ -51,7 +52,7 @@ def sweep_scene(sweep: Sweep, view: View) -> Scene:
     approximate = ["The solver stopped early for some λ, so those optima are approximate."]
     return Scene(
         stage=[
-            replace(_against_lambda("Loss at the optimum", sweep, losses), hint="Drag along λ."),
+            replace(_against_lambda("Loss at the optimum", sweep, losses), hint="Drag along λ.", caption=EXACT),
             regions,
         ],
         steps=len(weights) - 1,
@@ -67,6 +68,7 @@ def sweep_scene(sweep: Sweep, view: View) -> Scene:
             *(Readout(f"{curve.name} loss", by_step(curve.values)) for curve in losses),
             *(Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies),
         ],
+        opens="Open this λ on Fit",
         intro=first_screen.SWEEP,
         timeline=Scale("λ", [number(lam) for lam in sweep.lams]),
         notes=[*problem.split.dataset.notes, *([] if sweep.exact else approximate)],

@@ -40,24 +40,31 @@ def edited(s: Settings, values: Mapping[str, Any]) -> Settings:
     if "start" in values or isinstance(new.start, str):
         return new
     if not on_surface(new):
-        return new if _weights_of(new) == _weights_of(s) else replace(new, start="zero")
-    if "formula" in values and not _defined_at_start(new):
+        return new if weights_of(new) == weights_of(s) else replace(new, start="zero")
+    if "formula" in values and not start_is_usable(new, in_view=False):
         return with_defaults(new, {"surface": new.surface, "view": new.view})
     return new
 
 
-def _weights_of(s: Settings) -> object:
+def weights_of(s: Settings) -> object:
     """Equal for settings whose models have like weights, so that a typed start suits both."""
     made_up = s.data in GENERATORS or (s.data == "drawn" and points.decode(s.points).shape[1] == 3)
     own = None if made_up and not has_target(s) else (s.data, s.x1, s.x2, s.features, s.target)
     variants = [vars(s) | dict(changes) for changes in (*s.runs, ())]
-    return own, {(each["model"], each["bias"] == "none") for each in variants}
+    return own, frozenset((each["model"], each["bias"] == "none") for each in variants)
 
 
-def _defined_at_start(s: Settings) -> bool:
+def start_is_usable(s: Settings, in_view: bool = True) -> bool:
+    """Whether the surface is defined at the start. A faulty formula is left for the run to report."""
     try:
-        surface = build_surface("custom", s.condition, s.formula, chosen_view(s), curve_start(s))
+        surface = build_surface(s.surface, s.condition, s.formula, chosen_view(s), curve_start(s))
     except InputError:
         return True
-    loss, gradient = surface.objective.value_and_gradient(np.resize(np.array(s.start), (1, surface.size)))
-    return bool(np.isfinite(loss + gradient).all())
+    if isinstance(s.start, str):
+        return True
+    start = np.resize(np.array(s.start), (1, surface.size))
+    loss, gradient = surface.objective.value_and_gradient(start)
+    inside = all(
+        low <= at <= high for at, low, high in zip(start[0], surface.view[::2], surface.view[1::2], strict=False)
+    )
+    return bool(np.isfinite(loss + gradient).all() and (inside or not in_view))

@@ -126,7 +126,7 @@ def always(s: "Settings") -> bool:
 
 
 def on_surface(s: "Settings") -> bool:
-    return s.page == "surfaces" or (racing(s) and s.on == "surface")
+    return s.page == "surfaces" or (comparing_descents(s) and s.on == "surface")
 
 
 def on_data(s: "Settings") -> bool:
@@ -135,6 +135,10 @@ def on_data(s: "Settings") -> bool:
 
 def racing(s: "Settings") -> bool:
     return s.page == "compare" and s.compare == "race"
+
+
+def comparing_descents(s: "Settings") -> bool:
+    return s.page == "compare" and s.compare != "sweep"
 
 
 def exploring(s: "Settings") -> bool:
@@ -361,7 +365,7 @@ class Settings:
         0.9,
         Number(0, 0.9999, (*evenly(0, 0.95, 0.05), 0.99)),
         "Momentum β",
-        read_by_formulas("beta"),
+        lambda s: read_by_formulas("beta")(s) and (s.page, s.compare) != ("compare", "beta"),
     )
     beta1: float = setting(
         0.9, Number(0, 0.9999, (*evenly(0, 0.9, 0.1), 0.95, 0.99)), "Gradient's memory β₁", read_by_formulas("beta1")
@@ -376,7 +380,7 @@ class Settings:
     batch: int = setting(
         0,
         Number(0, MAX_ROWS, (0, *(2**power for power in range(11))), whole=True),
-        "Rows a step (0 for all)",
+        "Rows a step",
         lambda s: on_data(s) and descending(s),
     )
 
@@ -406,11 +410,11 @@ class Settings:
 
     compare: str = setting(
         "race",
-        Choice({"race": "Race", "map": "Every η", "sweep": "Every λ"}),
+        Choice({"race": "Race", "map": "Every η", "beta": "Every η and β", "sweep": "Every λ"}),
         "Compare",
         lambda s: s.page == "compare",
     )
-    on: str = setting("data", Choice({"data": "Data", "surface": "A surface"}), "Race on", racing)
+    on: str = setting("data", Choice({"data": "Data", "surface": "A surface"}), "Run on", comparing_descents)
     runs: RaceChanges = setting((), Race(), "Runs", racing)
 
     lesson: int = setting(0, Number(1, 999, whole=True), "Lesson", in_lesson)

@@ -13,9 +13,9 @@ from playground.errors import InputError
 from playground.formulas.parser import lines_of
 from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
-from playground.settings.kinds import Choice, Number, Switch
+from playground.settings.kinds import Choice, Choices, Number, Switch
 from playground.settings.links import parse_value, write_query
-from playground.settings.table import START_WORDS, TABLE, Settings, on_curve, on_data, value_of
+from playground.settings.table import DATA_TITLES, START_WORDS, TABLE, Settings, on_curve, on_data, value_of
 from playground.ui import text
 from playground.ui.visitor import acknowledge, action, current
 from playground.wording import number
@@ -24,6 +24,8 @@ from playground.wording import number
 TYPED_TOO = {"eta": "η", "lam": "λ", "gamma": "γ"}
 GIVEN_WEIGHTS = "given"
 MOST_SEGMENTS = 3
+# Slider stops that are better said in a word.
+STOP_WORDS = {"batch": {0.0: "all"}}
 RIVAL_ETA = 0.1
 
 
@@ -34,7 +36,7 @@ def folded(title: str) -> DeltaGenerator | None:
 
 
 def _apply_to_page(values: Mapping[str, Any]) -> None:
-    current().change(values)
+    current().choose(values)
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,13 @@ class Controls:
     compact: bool = False
 
     def show(self, *keys: str) -> None:
-        """Those of the keys that apply."""
+        """Those of the keys that apply. A key may also name one of the `ASIDES`."""
         for key in keys:
-            if TABLE[key].applies(self.s):
+            if key in ASIDES:
+                setting, aside = ASIDES[key]
+                if on_data(self.s) and TABLE[setting].applies(self.s):
+                    aside(self)
+            elif TABLE[key].applies(self.s):
                 self._widget(key)
 
     def fold(self, title: str, *keys: str) -> None:
@@ -80,29 +86,28 @@ class Controls:
         value = st.session_state[widget]
         if key == "start" and value == GIVEN_WEIGHTS:
             return self.apply({key: (0.0,) * self._weight_count()})
-        return self.apply({key: parse_value(key, str(value))})
+        return self.apply({key: parse_value(key, ",".join(value) if isinstance(value, list) else str(value))})
 
     def _widget(self, key: str) -> None:
         kind, label, value = TABLE[key].kind, TABLE[key].label, value_of(self.s, key)
         if key == "start":
             self._start()
+        elif key == "data" and not self.compact:
+            self._datasets()
+        elif key == "method" and not self.compact:
+            self._method()
         elif key == "rule":
             self._rule()
-        elif isinstance(kind, Choice) and len(kind.options) <= MOST_SEGMENTS:
+        elif isinstance(kind, Choice) and (len(kind.options) <= MOST_SEGMENTS or key == "compare"):
             bound = self._bind(key, value, default=("default", value))
             st.segmented_control(
                 label, list(kind.options), format_func=kind.options.__getitem__, required=True, **bound
             )
         elif isinstance(kind, Choice):
             self.choose(key, kind.options)
-            if key == "method" and METHODS[value].formula and not self.compact:
-                st.button(
-                    "Edit this rule",
-                    key=f"{self.prefix}-edit-rule",
-                    type="tertiary",
-                    icon=":material/edit:",
-                    on_click=self._edit_rule,
-                )
+        elif isinstance(kind, Choices):
+            bound = self._bind(key, list(value), default=("default", list(value)))
+            st.pills(label, list(kind.options), format_func=kind.options.__getitem__, selection_mode="multi", **bound)
         elif isinstance(kind, Switch):
             st.toggle(label, **self._bind(key, value))
         elif isinstance(kind, Number) and key in TYPED_TOO:
@@ -111,6 +116,21 @@ class Controls:
             self._slider(key, kind.stops)
         else:
             st.text_input(label, **self._bind(key, kind.format(value)))
+
+    def _datasets(self) -> None:
+        """One group of buttons, on which `thumbnails.py` paints the pictures."""
+        value = self.s.data
+        with st.container(key="datasets"):
+            bound = self._bind("data", value, default=("default", value))
+            label = f"{TABLE['data'].label}: {DATA_TITLES[value].rstrip('…')}"
+            st.pills(label, list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, required=True, **bound)
+
+    def _method(self) -> None:
+        with st.container(gap=None, key=f"method-{self.prefix}"):
+            self.choose("method", {name: method.title for name, method in METHODS.items()})
+            if METHODS[self.s.method].formula:
+                key = f"{self.prefix}-edit-rule"
+                st.button("Edit this rule", key=key, type="tertiary", on_click=self._edit_rule)
 
     @action
     def _edit_rule(self) -> None:
@@ -131,6 +151,7 @@ class Controls:
         labels = {option: number(option, 6) for option in options}
         if len(set(labels.values())) < len(options):
             labels[value] = repr(value)
+        labels |= STOP_WORDS.get(key, {})
         st.select_slider(TABLE[key].label, options, format_func=lambda at: labels.get(at, ""), **self._bind(key, value))
 
     def _slider_and_box(self, key: str, stops: Iterable[float]) -> None:
@@ -139,11 +160,18 @@ class Controls:
             with st.container(
                 horizontal=True, wrap=False, gap="xsmall", width="content", key=f"typed-{self.prefix}-{key}"
             ):
-                if key == "eta" and self.s.hints and on_data(self.s):
+                if key == "eta" and self.s.hints and on_data(self.s) and self.compact:
                     st.button("1/L", key=f"{self.prefix}-safe", on_click=self._take_classic_step)
                 typed = self._bind(key, TABLE[key].kind.format(getattr(self.s, key)), "-typed")
                 st.text_input(f"{TYPED_TOO[key]} as a number", label_visibility="collapsed", width=84, **typed)
-        if key == "lam" and not self.compact:
+
+    def classic_step_button(self) -> None:
+        if self.s.hints:
+            st.button("Use the safe step size, 1/L", key=f"{self.prefix}-safe", on_click=self._take_classic_step)
+
+    def prior_note(self) -> None:
+        # Only the logistic cost is minus a log-likelihood with no scale of its own.
+        if (value_of(self.s, "cost"), self.s.penalty) == ("logistic", "l2"):
             text.note(self._prior())
 
     @action
@@ -154,7 +182,7 @@ class Controls:
     def _prior(self) -> str:
         s = self.s
         if not s.lam:
-            return "No prior: maximum likelihood."
+            return "With no penalty there is no prior: this is maximum likelihood."
         rows = 1
         if s.loss == "mean":
             try:
@@ -162,7 +190,9 @@ class Controls:
             except InputError:
                 rows = 0
         rule = "1/√(2nλ)" if s.loss == "mean" else "1/√(2λ)"
-        return f"A Gaussian prior with σ = {rule}" + (f" = {number((2 * rows * s.lam) ** -0.5)}" if rows else "")
+        return f"The penalty is a Gaussian prior with σ = {rule}" + (
+            f" = {number((2 * rows * s.lam) ** -0.5)}" if rows else ""
+        )
 
     def _start(self) -> None:
         start = self.s.start
@@ -180,3 +210,10 @@ class Controls:
         if not on_data(self.s):
             return 1 if on_curve(self.s) else 2
         return load_dataset(self.s, current().upload).x.shape[1] + (self.s.bias != "none")
+
+
+# Not settings, but each says more about one, for those who open a folded section.
+ASIDES: dict[str, tuple[str, Callable[[Controls], None]]] = {
+    "1/L": ("eta", Controls.classic_step_button),
+    "prior": ("lam", Controls.prior_note),
+}

@@ -11,9 +11,10 @@ from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
 from playground.settings.table import Settings, on_data, showable
-from playground.ui import text
+from playground.ui import text, thumbnails
 from playground.ui.controls import Controls
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
+from playground.ui.offer import show_offer
 from playground.ui.pickers import decimal_question
 from playground.ui.player import BuildScene, show_player
 from playground.ui.queueing import QueuedRequest, served
@@ -26,7 +27,8 @@ SCRIPTS = {
     "compare": "pages/compare.py",
     "lessons": "pages/lessons.py",
 }
-STYLE = f"<style>{(files(__package__) / 'app.css').read_text(encoding='utf-8')}{player.source('skeleton.css')}</style>"
+APP_STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
+STYLE = f"<style>{APP_STYLE}{player.source('skeleton.css')}{thumbnails.stylesheet()}</style>"
 # Streamlit keeps an emptied sidebar on screen until the next rerun.
 NO_SIDEBAR = '<style>[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }</style>'
 # What has been imported lives for ever, so the collector need not stop every visitor to look through it.
@@ -93,6 +95,7 @@ def run_page(page: Page) -> None:
     with messages:
         for message in dict.fromkeys(visitor.messages):
             text.alert(message)
+        show_offer(visitor)
     visitor.messages = []
     if played and visitor.share_position is not None:
         share_dialog(Exporter(replace(s, **visitor.share_position), visitor.upload, page.build, page.settle))

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from playground.errors import InputError
+from playground.runs.maps import with_momentum
 from playground.runs.translation import build_surface_problem
 from playground.scenes.pages import with_runs
 from playground.scenes.race import LETTERS
@@ -29,10 +30,13 @@ from playground.ui.files import column_pickers, file_controls
 from playground.ui.frame import Page, run_page
 from playground.ui.visitor import Visitor, acknowledge, action, current
 
-MODEL = ("model", "kernel", "gamma", "degree", "lam")
+# A setting gets its control by being named in one of these. It shows only where it applies.
+MODEL = ("model", "gamma", "degree")
+METHOD = (*METHOD_KEYS, *SCHEDULE_KEYS)
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
-MORE_MODEL = ("form", "bias", "loss")
-METHOD = (*METHOD_KEYS, "batch", "jitter", "eta_after")
+MORE_MODEL = ("kernel", "form", "bias", "loss", "prior")
+MORE_METHOD = ("batch", "jitter", "1/L", "eta_after")
+WHOLE_RUN = ("steps", "tol", "start")
 EDITED_RUN = "edited-run"
 
 
@@ -48,28 +52,30 @@ def compare_page() -> None:
     run_page(Page("compare", _compare_sidebar, _modes, lambda s: ("compare", "steps")))
 
 
-def _data_and_model(visitor: Visitor, controls: Controls) -> None:
+def _data_and_model(visitor: Visitor, controls: Controls, *model: str) -> None:
     controls.show("data")
     file_controls(visitor)
-    controls.show(*MODEL)
+    if visitor.settings.data == "drawn" and visitor.earlier_drawings:
+        st.button("Bring back your earlier drawing", on_click=action(visitor.bring_back_drawing))
+    controls.show(*model)
 
 
 def _more_data_and_model(controls: Controls) -> None:
     controls.fold("More on the data", *MORE_DATA)
-    controls.fold("More on the model", *(MODEL if racing(controls.s) else ()), *MORE_MODEL)
+    controls.fold("More on the model", *((*MODEL, "lam") if racing(controls.s) else ()), *MORE_MODEL)
 
 
 def _fit_sidebar(visitor: Visitor) -> None:
     controls = Controls(visitor.settings)
-    # In a container, so that the controls below keep their place when these come and go.
+    # In containers, so that the controls below keep their place when these come and go.
     with st.container():
-        _data_and_model(visitor, controls)
-    controls.show("eta")
+        _data_and_model(visitor, controls, *MODEL)
     with st.container():
-        controls.show(*SCHEDULE_KEYS)
+        controls.show(*METHOD)
+    controls.show("eta", "lam")
     column_pickers(visitor)
     _more_data_and_model(controls)
-    controls.fold("More on the descent", "steps", "tol", "start", *METHOD)
+    controls.fold("More on the descent", *WHOLE_RUN, *MORE_METHOD)
 
 
 def _examples(visitor: Visitor) -> None:
@@ -88,10 +94,10 @@ def _surfaces_sidebar(visitor: Visitor) -> None:
     controls = Controls(visitor.settings)
     with st.container():
         controls.show("surface", "versus", "formula", "condition")
-    controls.show("eta")
     with st.container():
-        controls.show(*SCHEDULE_KEYS, "hessian", "everywhere")
-    controls.fold("More on the descent", "steps", "tol", "start", "seed", *METHOD)
+        controls.show(*METHOD)
+    controls.show("eta", "hessian", "everywhere")
+    controls.fold("More on the descent", *WHOLE_RUN, "seed", *MORE_METHOD)
     controls.fold("More on the view", "view", "ends")
 
 
@@ -118,16 +124,16 @@ def _modes(visitor: Visitor) -> None:
 
 def _compare_sidebar(visitor: Visitor) -> None:
     s = visitor.settings
-    controls = Controls(s)
+    # The η–β map runs momentum in place of a method that has no β.
+    controls = Controls(with_momentum(s) if s.compare == "beta" else s)
     with st.container():
         controls.show("on", "surface", "formula", "condition")
-        if racing(s):
-            controls.show("data")
-            file_controls(visitor)
-        else:
-            _data_and_model(visitor, controls)
+        if not on_surface(s):
+            _data_and_model(visitor, controls, *(() if racing(s) else (*MODEL, "lam")))
     with st.container():
-        if racing(s) and (on_surface(s) or s.data != "file" or visitor.upload):
+        if not racing(s):
+            controls.show(*METHOD)
+        elif on_surface(s) or s.data != "file" or visitor.upload:
             with visitor.reporting():
                 _race_run_controls(visitor)
     with st.container():
@@ -135,7 +141,7 @@ def _compare_sidebar(visitor: Visitor) -> None:
             column_pickers(visitor)
             _more_data_and_model(controls)
     if s.compare != "sweep":
-        controls.fold("More on the descent", "steps", "tol", "start", *(() if racing(s) else (*SCHEDULE_KEYS, *METHOD)))
+        controls.fold("More on the descent", *WHOLE_RUN, *(() if racing(s) else MORE_METHOD))
 
 
 def _race_run_controls(visitor: Visitor) -> None:
@@ -161,8 +167,10 @@ def _race_run_controls(visitor: Visitor) -> None:
         )
 
     controls = Controls(replace(race_settings(s)[at], runs=()), change, "run")
-    controls.show("eta", *SCHEDULE_KEYS, "lam")
-    controls.fold("More on this run", *METHOD, "model", "kernel", "gamma", "degree", *MORE_MODEL, "steps", "tol")
+    with st.container():
+        controls.show(*METHOD)
+    controls.show("eta", "lam")
+    controls.fold("More on this run", *MORE_METHOD, *MODEL, *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
         st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_RACE_RUNS)
         st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)

@@ -13,6 +13,7 @@ from playground import player
 from playground.cache import PICTURES
 from playground.data import points
 from playground.errors import InputError
+from playground.runs.opening import single_run
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
 from playground.scenes.wire import encode
@@ -77,12 +78,14 @@ def _on_event(key: str) -> None:
         visitor.change(_parsed(event["set"]))
     if "share" in event:
         visitor.share_position = _parsed(event["share"])
+    if "open" in event:
+        visitor.go_to(single_run(visitor.settings, visitor.upload, **_parsed(event["open"])))
     if "rows" in event:
         s = visitor.settings
         rows = points.check_rows(np.array(event["rows"] or np.empty((0, 3)), dtype=float), points.MAX_POINTS)
         view = parse_value("view", ",".join(map(str, event["view"])))
         if s.data != "drawn":
-            visitor.remember_data_choices()
+            visitor.make_room_for_drawing()
         visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
 
 

@@ -14,10 +14,12 @@ from playground.lessons import lesson_settings
 from playground.runs.sources import Upload
 from playground.scenes.pages import with_runs
 from playground.settings.defaults import RACE_SURFACE, page_defaults, without_viewing
-from playground.settings.edits import edited
+from playground.settings.edits import edited, weights_of
 from playground.settings.examples import OPENING
 from playground.settings.links import LONGEST_LINK, query_of, read_query, write_query
-from playground.settings.table import COLUMN_KEYS, Settings
+from playground.settings.own_values import OwnValues
+from playground.settings.presets import presets
+from playground.settings.table import COLUMN_KEYS, Settings, on_surface, racing
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
@@ -26,6 +28,10 @@ OPENING_QUERY = query_of(f"?{OPENING}")
 LONGEST_POINTS = LONGEST_LINK - 700
 # What a file and a drawing each keep while other data is on screen.
 DATA_CHOICES = (*COLUMN_KEYS, "view")
+DRAWING_KEYS = ("data", "points", "scale", *DATA_CHOICES)
+DRAWINGS_KEPT = 5
+# Set on Compare, these outlast a change to anything else on Fit.
+COMPARING_KEYS = ("steps", "tol")
 
 
 class Rerun(Enum):
@@ -34,7 +40,7 @@ class Rerun(Enum):
     LINK = auto()  # The address holds settings that this page did not write: a link, Back or Forward.
     MENU = auto()  # A page was entered by its bare address.
     WIDGET = auto()  # A callback has changed the settings, and the address lags behind.
-    EXPERIMENT = auto()  # The file just opened belongs on another page.
+    EXPERIMENT = auto()  # The file or the run just opened belongs on another page.
     REDRAW = auto()  # Nothing has changed.
 
 
@@ -48,6 +54,9 @@ class Visitor:
     # What to say about the last table that arrived, until another does.
     table_faults: list[str] = field(default_factory=list)
     data_choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    own_values: dict[str, OwnValues] = field(default_factory=dict)
+    # Drawings that a newer one has replaced, the latest last.
+    earlier_drawings: list[dict[str, Any]] = field(default_factory=list)
     # The Fit settings that the Compare page last copied.
     fit_copied_to_compare: Settings | None = None
     # The prediction committed to on each (lesson, screen).
@@ -64,6 +73,10 @@ class Visitor:
     @property
     def settings(self) -> Settings:
         return self.pages[self.route]
+
+    @property
+    def own(self) -> OwnValues:
+        return self.own_values.setdefault(self.route, OwnValues())
 
     def reason_for_rerun(self, route: str, query: Mapping[str, str]) -> Rerun:
         if self.experiment_route not in ("", route):
@@ -93,11 +106,26 @@ class Visitor:
         """A page is as it was left, except that Compare follows Fit if that has changed since."""
         self.share_position = None
         if route == "compare" and (fit := self._fit_settings()) != self.fit_copied_to_compare:
-            self.fit_copied_to_compare = fit
-            mode = self.pages.get(route, Settings).compare
-            self.pages[route] = replace(fit, page=route, compare=mode, surface=RACE_SURFACE)
+            self.pages[route], self.fit_copied_to_compare = self._following(fit), fit
         elif route not in self.pages:
             self.open(route, OPENING_QUERY if route == "fit" else {})
+            if route == "surfaces":
+                self.pages[route] = replace(self.settings, **presets(self.settings))
+
+    def _following(self, fit: Settings) -> Settings:
+        """Compare with Fit's settings, and with the runs that the user has set up."""
+        s = self.pages.get("compare") or Settings(page="compare", surface=RACE_SURFACE)
+        if on_surface(s):
+            return s
+        kept = {key: getattr(s, key) for key in ("page", "compare", "surface", "runs")}
+        for key in COMPARING_KEYS:
+            if self.own.holds(s, key) and getattr(fit, key) == getattr(self.fit_copied_to_compare, key, None):
+                kept[key] = getattr(s, key)
+        self.own_values["compare"] = OwnValues()
+        s = replace(fit, **kept)
+        self.own.note(s, kept)
+        # A run with another model cannot use Fit's starting weights.
+        return s if isinstance(s.start, str) or weights_of(s) == weights_of(fit) else replace(s, start="zero")
 
     def _fit_settings(self) -> Settings:
         return without_viewing(self.pages.get("fit") or page_defaults("fit", read_query(OPENING_QUERY)[0]))
@@ -106,12 +134,43 @@ class Visitor:
         self.data_choices[self.settings.data] = {key: getattr(self.settings, key) for key in DATA_CHOICES}
 
     def change(self, values: Mapping[str, Any]) -> None:
+        """Set exactly these, as the player's tools and its advice need."""
+        self.pages[self.route] = edited(self.settings, self._with_data_choices(values))
+        self.own.note(self.settings, values)
+
+    def choose(self, values: Mapping[str, Any]) -> None:
+        """Set these from a control, and suit the rest to them, unless a lesson or an exercise has fixed the rest."""
         s = self.settings
-        if values.get("data", s.data) != s.data:
-            self.remember_data_choices()
-            blank = {key: getattr(Settings, key) for key in DATA_CHOICES}
-            values = {**self.data_choices.get(values["data"], blank), **values}
-        self.pages[self.route] = edited(s, values)
+        if s.lesson or s.show:
+            self.change(values)
+            return
+        if s.runs and racing(s) and not self.own.holds(s, "runs"):
+            # The address lists even the opening runs, which nobody has edited.
+            with suppress(InputError):
+                s = replace(s, runs=()) if with_runs(replace(s, runs=()), self.upload) == s else s
+        self.pages[self.route] = self.own.changed(s, self._with_data_choices(values))
+
+    def _with_data_choices(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        if values.get("data", self.settings.data) == self.settings.data:
+            return values
+        self.remember_data_choices()
+        blank = {key: getattr(Settings, key) for key in DATA_CHOICES}
+        return {**self.data_choices.get(values["data"], blank), **values}
+
+    def make_room_for_drawing(self) -> None:
+        """Drawing on other data replaces the page's drawing, so that one is put by."""
+        self.remember_data_choices()
+        s = replace(self.settings, data="drawn", **self.data_choices.get("drawn", {}))
+        if s.points:
+            drawing = {key: getattr(s, key) for key in DRAWING_KEYS}
+            self.earlier_drawings = [*self.earlier_drawings, drawing][-DRAWINGS_KEPT:]
+
+    def bring_back_drawing(self) -> None:
+        """The drawing on screen goes to the back of the line, so that none is lost."""
+        drawing, s = self.earlier_drawings.pop(), self.settings
+        if s.points:
+            self.earlier_drawings.insert(0, {key: getattr(s, key) for key in DRAWING_KEYS})
+        self.change(drawing)
 
     def open(self, route: str, query: Mapping[str, str]) -> None:
         """Start a page afresh from a link's query. A bad value is named, and the rest still applies."""
@@ -124,6 +183,7 @@ class Visitor:
         if route == "compare":
             self.fit_copied_to_compare = self._fit_settings()
         self.share_position = None
+        self.own_values[route] = OwnValues()
         self.messages += [f"Left out of the link: {problem}" for problem in problems]
         self.restarts[route] = self.restarts.get(route, 0) + 1
 
@@ -138,6 +198,12 @@ class Visitor:
         self.remember_data_choices()
         self.open(self.route, query)
         self.pages[self.route] = replace(self.settings, classroom=before.classroom)
+        self.own.example = self.settings
+
+    def go_to(self, s: Settings) -> None:
+        """Show these settings on their own page. Compare, where they came from, stays as it is."""
+        self.open(s.page, write_query(s))
+        self.experiment_route, self.fit_copied_to_compare = s.page, self._fit_settings()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -97,6 +97,9 @@ class Tab:
         menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
+    def pick(self, option):
+        self.page.get_by_role("radio", name=option, exact=True).click()
+
     def click_text(self, text):
         self.page.get_by_text(text, exact=True).click()
 

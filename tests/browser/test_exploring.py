@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.runs import compare
+from playground.runs.maps import grid_of, run_grid
 from playground.runs.slices import slice_for
 from playground.runs.sources import load_dataset
 from playground.scenes.pages import with_runs
+from playground.scenes.verdicts import verdict_line
 from tests.browser.tab import rgb, settings_of
 
 NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
@@ -134,8 +136,8 @@ def test_the_race(tab):
 def test_dragging_eta_moves_path_and_boundary_without_the_server(tab):
     tab.open("compare?compare=map&step=2")
     s = settings_of("?compare=map", "compare")
-    runs = compare.step_size_map(s, load_dataset(s))
-    plane, etas = slice_for(runs[0].problem, [runs[0].path]), [run.settings.eta for run in runs]
+    runs = run_grid(grid_of(s))
+    plane, etas = slice_for(runs[0].problem, [runs[0].path]), [run.optimiser.eta for run in runs]
     asked, before = len(tab.frames_sent), tab.colours("regions", [(3.5, 2.5)])
     tab.drag(*tab.pixels("map", [(etas[20], 100), (etas[4], 100)]), release=False)
     assert tab.player.get_attribute("data-dial") == "4"
@@ -143,7 +145,7 @@ def test_dragging_eta_moves_path_and_boundary_without_the_server(tab):
     assert np.abs(tab.colours("regions", [(3.5, 2.5)]) - before).max() > 10
     tab.page.mouse.up()
     tab.player.get_by_role("slider", name="η").fill("45")
-    expect(tab.verdict).to_contain_text(runs[45].verdict.text)
+    expect(tab.verdict).to_contain_text(verdict_line(runs[45].verdict).text)
     assert len(tab.frames_sent) == asked
 
 

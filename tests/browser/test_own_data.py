@@ -99,7 +99,7 @@ def test_files_as_people_save_them(tab):
 
 def test_drawing_from_an_empty_plane(tab):
     tab.open()
-    tab.choose("Data", "Draw your own…")
+    tab.pick("Draw your own…")
     expect(tab.verdict).to_contain_text("Waiting for a point of class “−1” and")
     for pixel in tab.pixels("regions", [(-2, 1), (-1, -2), (-1, 0)]):
         tab.page.mouse.click(*pixel)
@@ -121,9 +121,9 @@ def test_drawing_from_an_empty_plane(tab):
             tab.button("Undo").click()
     np.testing.assert_allclose(drawn(tab), first, atol=0.03)
     run = tab.player.get_attribute("data-run")
-    tab.choose("Data", "Moons")
+    tab.pick("Moons")
     expect(tab.player).not_to_have_attribute("data-run", run)
-    tab.choose("Data", "Draw your own…")
+    tab.pick("Draw your own…")
     expect(tab.player).to_have_attribute("data-run", run)
 
 

@@ -80,7 +80,8 @@ def test_slider_and_safe_step(tab):
         tab.page.get_by_role("slider", name="Step size η").press("ArrowRight")
     assert (tab.query["eta"], tab.step) == ("0.5", 3)
     with tab.new_run():
-        tab.button("1/L").click()
+        tab.click_text("More on the descent")
+        tab.button("Use the safe step size, 1/L").click()
     assert float(tab.query["eta"]) == pytest.approx(1 / fit_of("?").problem.smoothness, rel=1e-5)
 
 
@@ -119,7 +120,7 @@ def test_settings_survive_other_pages_and_a_reload(tab):
         expect(tab.panel(panel)).to_be_visible()
         if name == "Compare":
             assert (tab.query["data"], tab.query["lam"]) == ("moons", "0")
-            expect(tab.page.get_by_role("combobox", name="Data")).to_have_value("Moons")
+            expect(tab.page.get_by_role("radio", name="Moons")).to_be_checked()
     expect(tab.player).to_have_attribute("data-run", run)
     assert tab.step == 7
     tab.page.reload()

@@ -153,8 +153,8 @@ def test_an_example_gives_the_verdict_that_its_name_promises(name):
 
 
 def test_the_step_size_examples_are_about_the_step_size():
-    assert "steps are short" in sentence(fitted(EXAMPLES["η too small"].query).verdict)
-    assert fitted(EXAMPLES["Rescued by η/√k"].query + "&schedule=constant").verdict.status == "oscillating"
+    assert "steps are short" in sentence(fitted(EXAMPLES["Tiny steps"].query).verdict)
+    assert fitted(EXAMPLES["Rescued"].query + "&schedule=constant").verdict.status == "oscillating"
 
 
 def scores_of(query):
@@ -163,13 +163,13 @@ def scores_of(query):
 
 
 def test_a_kernel_fits_the_circles_that_a_line_cannot():
-    query = EXAMPLES["Kernel on circles"].query
+    query = EXAMPLES["Curved"].query
     assert scores_of(query).test_accuracy[-1] > 0.95
     assert scores_of(f"{query}&model=linear").test_accuracy[-1] < 0.7
 
 
 def test_the_overfit_kernel_memorises_and_does_worse_than_a_smooth_one():
-    query = EXAMPLES["Overfit kernel"].query
+    query = EXAMPLES["Overfit"].query
     overfit, smooth = scores_of(query), scores_of(f"{query}&gamma=1&lam=0.01&eta=1")
     assert overfit.train_accuracy[-1] > 0.98
     assert overfit.test_accuracy[-1] < min(0.8, smooth.test_accuracy[-1] - 0.07)

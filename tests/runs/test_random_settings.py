@@ -17,12 +17,13 @@ import pytest
 from playground import InputError, api, fit, surface, work
 from playground.data import points
 from playground.lessons import all_lessons, explanation, lesson_scene
+from playground.runs.maps import with_momentum
 from playground.scenes.model import Field, Trail
 from playground.scenes.pages import page_scene
 from playground.scenes.wire import encode
 from playground.settings.kinds import Choice, Number, Switch
 from playground.settings.links import encode_query
-from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE
+from playground.settings.table import DESCENT_KEYS, MODEL_KEYS, TABLE, on_surface
 from tests.support import CLASS_GENERATORS, SCREENS, header_of, settings, texts_in, walk
 
 CASES = int(os.environ.get("SWEEP_CASES", 150))
@@ -132,10 +133,6 @@ def result_texts(page, s):
     return [json.dumps(result.to_dict(), allow_nan=False)]
 
 
-def on_surface(s):
-    return s.page == "surfaces" or (s.page, s.compare, s.on) == ("compare", "race", "surface")
-
-
 def rows_of(s):
     return len(points.decode(s.points)) if s.data == "drawn" else 100 if s.data == "iris" else s.n
 
@@ -191,7 +188,10 @@ CAUSES = {
     "too small to compute with": has_tiny_values,
     "A kernel model takes at most": lambda s: s.model == "kernel" and rows_of(s) > 5000,
     "The kernel's values pass": lambda s: (s.model, s.kernel) == ("kernel", "poly"),
-    "The step sizes that matter": lambda s: s.compare == "map" and has_extreme_curvature(s),
+    "The step sizes that matter": lambda s: (
+        s.compare in ("map", "beta") and (on_surface(s) or has_extreme_curvature(s))
+    ),
+    "This map varies beta": lambda s: s.compare == "beta" and s.method == "custom" and "beta" not in s.rule,
     "The view must lie within": lambda s: np.abs([0, *s.view]).max() > 1e6,
     "at the start": lambda s: is_partial(s) or is_far(s.start) or is_far(s.view),
     "nowhere in the view": is_partial,
@@ -203,7 +203,7 @@ CAUSES = {
 def check_refusal(message, s):
     assert message.endswith(".")
     assert "\n" not in message
-    runs = [s, *(replace(s, **dict(changes)) for changes in s.runs)]
+    runs = [with_momentum(s) if s.compare == "beta" else s, *(replace(s, **dict(changes)) for changes in s.runs)]
     assert any(cause(run) for words, cause in CAUSES.items() if words in message for run in runs), message
 
 

@@ -29,6 +29,8 @@ PAGES = [
     ("surfaces", ""),
     ("surfaces", "surface=himmelblau&versus=logistic&look=3d&chord=on&hessian=on&everywhere=on&steps=20"),
     *(("compare", f"{query}&steps=20") for query in ("", "on=surface", "compare=map", "compare=sweep")),
+    *(("compare", f"compare={mode}&on=surface&surface=saddle&steps=20") for mode in ("map", "beta")),
+    ("compare", "compare=beta&steps=20"),
     *(("lessons", f"lesson={lesson}&screen={part}") for lesson, part in SCREENS),
 ]
 
@@ -125,7 +127,7 @@ def as_sent(track):
         f"{MOONS}&kernel=poly&eta=0.3",
         f"{MOONS}&kernel=poly&eta=10",
         f"{MOONS}&batch=16&eta=1",
-        EXAMPLES["Overfit kernel"].query + "&steps=300",
+        EXAMPLES["Overfit"].query + "&steps=300",
     ],
 )
 def test_drawn_probabilities_are_within_0_004_at_every_step(query):

@@ -23,7 +23,7 @@ def alerts(app):
 
 
 def test_the_safe_step_button_keeps_to_the_budget():
-    app = opened(model="kernel", kernel="laplace", n="2300", test="0")
+    app = opened(model="kernel", kernel="laplace", n="2300", test="0", show="eta")
     assert "work budget" in alerts(app)
     app.button(key="setting-safe").click().run()
     assert "work budget" in alerts(app)
@@ -53,7 +53,7 @@ def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):
 @pytest.mark.parametrize(
     ("page", "given", "change", "start"),
     [
-        ("compare", {"on": "surface"}, {"compare": "map"}, "zero"),
+        ("compare", {"on": "surface"}, {"compare": "sweep"}, "zero"),
         ("fit", {"start": (0, 1, 1)}, {"model": "kernel"}, "zero"),
         ("fit", {"start": (0, 1, 1)}, {"bias": "none"}, "zero"),
         ("fit", {"start": (0, 1, 1)}, {"data": "moons"}, (0, 1, 1)),
