@@ -48,6 +48,7 @@ def standalone_page(scene: Scene, s: Settings) -> str:
         "dial": s.dial,
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "page",
+        "controls": s.show or s.adjustable or None,
     }
     return PAGE.substitute(
         skeleton_style=player.source("skeleton.css"),

@@ -9,6 +9,7 @@ from typing import Any
 
 from playground.lessons.declaration import Lesson, Screen
 from playground.runs.sources import Upload
+from playground.scenes.live import with_lesson_live
 from playground.scenes.model import Scene
 from playground.settings.defaults import page_defaults
 from playground.settings.links import LESSON_KEYS, query_of, read_query
@@ -48,7 +49,7 @@ def settled(s: Settings) -> Settings:
 
 
 def lesson_scene(s: Settings, upload: Upload = None) -> Scene:
-    return replace(screen_of(s).figure(settled(s)), notes=())
+    return with_lesson_live(replace(screen_of(s).figure(settled(s)), notes=()), s, settled)
 
 
 def explanation(s: Settings) -> str:

@@ -27,21 +27,26 @@ NEGLIGIBLE = 1e-44
 
 @dataclass(frozen=True)
 class Comparison:
-    """A number for each pair of a row of a and a row of b."""
+    """A number for each pair of a row of a and a row of b: the sum of `term` over the features."""
 
     matrix: Callable[[Array, Array], Array]
     latex: str
     source: str
+    term: str
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(("a", "b"), [parse(self.term, Vocabulary("the comparison", ("a", "b"), ""))])
 
 
 COMPARISONS = {
     "squared_distance": Comparison(
-        partial(cdist, metric="sqeuclidean"), "{‖x - x'‖}^2", "((a[:, None] - b) ** 2).sum(axis=2)"
+        partial(cdist, metric="sqeuclidean"), "{‖x - x'‖}^2", "((a[:, None] - b) ** 2).sum(axis=2)", "(a - b)^2"
     ),
     "block_distance": Comparison(
-        partial(cdist, metric="cityblock"), "{‖x - x'‖}_1", "np.abs(a[:, None] - b).sum(axis=2)"
+        partial(cdist, metric="cityblock"), "{‖x - x'‖}_1", "np.abs(a[:, None] - b).sum(axis=2)", "abs(a - b)"
     ),
-    "dot": Comparison(lambda a, b: a @ b.T, r"x \cdot x'", "(a @ b.T)"),
+    "dot": Comparison(lambda a, b: a @ b.T, r"x \cdot x'", "(a @ b.T)", "a*b"),
 }
 
 

@@ -10,6 +10,7 @@ from importlib.resources import files
 
 FOLDER = files(__name__)
 IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";', re.MULTILINE)
+EXPORT = re.compile(r"^export ", re.MULTILINE)
 # Has Chromium compile a script off the main thread, which halves the time that loading plotly blocks the page.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 
@@ -18,15 +19,20 @@ def source(name: str) -> str:
     return (FOLDER / name).read_text(encoding="utf-8")
 
 
-def _modules() -> list[tuple[str, str]]:
-    """player.js and all that it imports, each after its own imports."""
+def _modules(entry: str) -> list[tuple[str, str]]:
+    """A module and all that it imports, each after its own imports."""
     imports: dict[str, list[str]] = {}
-    wanted = ["player.js"]
+    wanted = [entry]
     while wanted:
         name = wanted.pop()
         imports[name] = IMPORT.findall(source(name))
         wanted += [other for other in imports[name] if other not in imports]
     return [(name, source(name)) for name in TopologicalSorter(imports).static_order()]
+
+
+def joined(entry: str) -> str:
+    """A module and its imports as one plain script, since a page opened from a file cannot start a module worker."""
+    return '"use strict";\n' + "".join(EXPORT.sub("", IMPORT.sub("", code)) for _, code in _modules(entry))
 
 
 @cache
@@ -36,7 +42,7 @@ def assets() -> dict[str, bytes]:
     # Many systems have no mathematical font, and MathML is badly spaced without one.
     font = base64.b64encode((FOLDER / "math.woff2").read_bytes()).decode()
     style = source("player.css").replace("math.woff2", f"data:font/woff2;base64,{font}")
-    player = json.dumps({"style": style, "modules": _modules()}).encode()
+    player = json.dumps({"style": style, "modules": _modules("player.js"), "worker": joined("worker.js")}).encode()
     return {
         "plotly.js.gz": gzip.compress(plotly, 6, mtime=0),
         "player.json.gz": gzip.compress(player, mtime=0),

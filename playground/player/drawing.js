@@ -8,9 +8,12 @@ import { nearest } from "./numbers.js";
 import { circle, fill, outline, polygon } from "./pen.js";
 
 const REACH = 14;
+// With the tools shut, a press must be this near to a point to lift it; further off it zooms or scrolls.
+const GRASP = 8;
 // A stroke leaves a point this often, in pixels.
 const SPACING = 24;
 const MOST_UNDOS = 200;
+const plotly = () => /** @type {any} */ (globalThis).Plotly;
 const CLASS_COLOURS = ["@negative", "@positive"];
 
 export class Drawing {
@@ -30,6 +33,7 @@ export class Drawing {
   /** The rows that are not plotted yet, and what that was worked out from.
    * @type {{of: number[][], against: Set<string>, rows: number[][]} | null} */
   fresh = null;
+  offered = false;
 
   /**
    * @param {PanelView} view
@@ -42,6 +46,27 @@ export class Drawing {
     this.sheet.addEventListener("pointerdown", (event) => this.press(view.pixelOf(event)));
     this.bar = element("div", { class: "dp-tools", role: "group", "aria-label": "Draw points" });
     this.aiming = new AbortController();
+    const { area } = view;
+    const grasps = (/** @type {PointerEvent | Touch} */ event) =>
+      this.offered && this.mode === null && this.pointAt(view.pixelOf(event), GRASP) >= 0;
+    const onPlot = (/** @type {Event} */ { target }) => view.graph.contains(target);
+    area.addEventListener("pointermove", (event) => event.buttons || area.classList.toggle("dp-grasp", grasps(event)));
+    area.addEventListener(
+      "touchstart",
+      (event) => onPlot(event) && grasps(event.touches[0]) && event.preventDefault(),
+      {
+        capture: true,
+        passive: false,
+      },
+    );
+    const lift = (/** @type {PointerEvent} */ event) => {
+      if (event.button || !onPlot(event) || !grasps(event)) return;
+      // Or plotly would start a zoom.
+      event.preventDefault();
+      plotly().Fx.unhover(view.graph);
+      this.press(view.pixelOf(event));
+    };
+    area.addEventListener("pointerdown", lift, { capture: true });
   }
 
   /**
@@ -52,24 +77,29 @@ export class Drawing {
     const [before, arrived] = [this.tool, JSON.stringify(tool.rows)];
     const answered = this.sent.indexOf(arrived);
     this.sent.splice(0, answered + 1);
-    if (answered < 0 && arrived !== JSON.stringify(before.rows)) {
+    this.offered = true;
+    const { served } = this.view.host.live;
+    if (!served || (answered < 0 && arrived !== JSON.stringify(before.rows))) {
       Object.assign(this, {
         rows: tool.rows,
         undos: [],
         sent: [],
         held: -1,
-        mode: tool.active ? (this.mode ?? 0) : null,
+        mode: tool.active && served ? (this.mode ?? 0) : null,
       });
     }
     this.tool = tool;
     this.plotted = new Set(tool.rows.map(String));
     if (!this.bar.isConnected || String(before.classes) !== String(tool.classes) || before.active !== tool.active)
       this.buildBar();
+    // Adding and erasing need a server.
+    this.bar.hidden = !served;
     this.choose(this.mode);
     return { over: (stroke) => this.paintEdits(stroke) };
   }
 
   hide() {
+    this.offered = false;
     this.choose(null);
     this.bar.remove();
   }
@@ -115,11 +145,11 @@ export class Drawing {
   }
 
   /** @param {[number, number]} pixel @returns {number} The point there, or −1. */
-  pointAt(pixel) {
+  pointAt(pixel, reach = REACH) {
     const [index, distance] = nearest(this.rows.length, (at) =>
       this.view.distance(pixel, ...this.placeOf(this.rows[at])),
     );
-    return distance <= REACH ? index : -1;
+    return distance <= reach ? index : -1;
   }
 
   /** @param {[number, number]} pixel @param {number} code */
@@ -131,6 +161,9 @@ export class Drawing {
   apply(pixel) {
     if (this.held >= 0) {
       this.rows = this.rows.map((row, at) => (at === this.held ? this.rowAt(pixel, row[row.length - 1]) : row));
+      // The worker knows the rows that are plotted, and can only move them.
+      const codes = (/** @type {number[][]} */ rows) => String(rows.map((row) => row.at(-1)));
+      if (codes(this.rows) === codes(this.tool.rows)) this.view.host.live.move({ rows: this.rows });
     } else if (this.mode === "erase") {
       const erased = this.pointAt(pixel);
       if (erased >= 0) this.rows = this.rows.filter((_, at) => at !== erased);
@@ -198,13 +231,14 @@ export class Drawing {
   send() {
     this.held = -1;
     this.sent.push(JSON.stringify(this.rows));
-    this.view.host.send({ rows: this.rows, view: this.tool.view });
+    const { live } = this.view.host;
+    live.moved.rows = this.rows;
+    live.commit();
     this.view.host.paint();
   }
 
   /** Points that the plot does not have yet, shown at once. @param {import("./types.js").Stroke} stroke */
   paintEdits(stroke) {
-    if (this.mode === null) return;
     if (this.fresh?.of !== this.rows || this.fresh.against !== this.plotted) {
       this.fresh = {
         of: this.rows,
@@ -218,8 +252,9 @@ export class Drawing {
       pen.beginPath();
       if (positive) polygon(pen, pixel, 7 * theme.zoom, 4);
       else circle(pen, ...pixel, 5.5 * theme.zoom);
-      fill(stroke, CLASS_COLOURS[positive]);
-      outline(stroke, "@ink", 1);
+      const isTest = row[row.length - 1] >= 2;
+      fill(stroke, isTest ? "@paper" : CLASS_COLOURS[positive]);
+      outline(stroke, isTest ? CLASS_COLOURS[positive] : "@ink", isTest ? 2 : 1);
     }
   }
 }

@@ -5,7 +5,7 @@ import { graph } from "./graph.js";
 import { formatNumber, locate } from "./numbers.js";
 import { angleOf, circle, fill, outline, polygon, reachable, stampOf, trace } from "./pen.js";
 import { gliding, slice, valuesAt } from "./tracks.js";
-import { trail } from "./trail.js";
+import { ghost, trail } from "./trail.js";
 
 const AXIS_ARM = 46;
 
@@ -23,6 +23,7 @@ export function painterOf(layer) {
     Chord: chord,
     Contour: contour,
     Graph: graph,
+    Ghost: ghost,
   };
   return painters[layer.kind](/** @type {never} */ (layer));
 }

@@ -13,12 +13,13 @@ export async function loadPlayer(urlOf) {
   };
   const script = (/** @type {BlobPart} */ code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
   const plotly = unpack("plotly.js.gz").then((code) => import(script(code)));
-  const { style, modules } = JSON.parse(await (await unpack("player.json.gz")).text());
+  const { style, modules, worker } = JSON.parse(await (await unpack("player.json.gz")).text());
   document.head.append(Object.assign(document.createElement("style"), { textContent: style }));
   /** @type {Record<string, string>} */
   const urls = {};
   for (const [name, code] of modules) {
     urls[name] = script(String(code).replace(/from "\.\/(\w+\.js)";/g, (_, other) => `from "${urls[other]}";`));
   }
-  return (await Promise.all([import(urls["player.js"]), plotly]))[0].Player;
+  const [{ Player }] = await Promise.all([import(urls["player.js"]), plotly]);
+  return Object.assign(Player, { workerUrl: script(worker) });
 }

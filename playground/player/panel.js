@@ -4,6 +4,7 @@ import { Drawing } from "./drawing.js";
 import { painterOf } from "./layers.js";
 import { clamp, roundWithin } from "./numbers.js";
 import { projectionOf } from "./projection.js";
+import { StartHandle } from "./start.js";
 import { forPlotly } from "./theme.js";
 import { Aimer, HandlePair, hover, pick, scrub } from "./tools.js";
 
@@ -32,6 +33,7 @@ export class PanelView {
   /** @type {Drawing | null} */
   drawing = null;
   drawn = "";
+  words = "";
   /** @type {Painter[]} */
   toolPainters = [];
   /** @type {WeakMap<Layer, Painter>} */
@@ -50,6 +52,7 @@ export class PanelView {
     this.host = host;
     this.aimer = new Aimer(this);
     this.handles = new HandlePair(this);
+    this.start = new StartHandle(this);
     /** @type {any} */
     this.graph = element("div", { class: "dp-graph" });
     this.canvases = Object.fromEntries(
@@ -79,9 +82,50 @@ export class PanelView {
 
   /** @param {Panel} wanted @param {boolean} [folded] Whether a quiet caption is shown elsewhere. */
   async show(wanted, folded = false) {
+    const panel = this.label(wanted, folded);
+    this.caption.style.height = "";
+    this.toolPainters = this.equip(panel);
+    this.takeLayers(panel.layers);
+    await this.draw();
+  }
+
+  /**
+   * The same panel with another run in it. The tools stay, since one may be in the user's hand.
+   * @param {Panel} wanted @param {boolean} [folded]
+   */
+  bend(wanted, folded = false) {
+    const { caption, panel: before } = this;
+    caption.style.height ||= `${caption.getBoundingClientRect().height}px`;
+    const panel = this.label(wanted, folded);
+    this.takeLayers(panel.layers);
+    if (panel.stamp !== before?.stamp) this.draw();
+    else if (DEPTHS.some((depth) => this.canvases[depth].hidden === this.uses(depth))) this.fitCanvases();
+  }
+
+  /** @param {typeof DEPTHS[number]} depth */
+  uses(depth) {
+    return this.painters.some((painter) => painter[depth]);
+  }
+
+  /** Take a panel, and write its words. @param {Panel} wanted @param {boolean} folded */
+  label(wanted, folded) {
     const fallback = wanted.flat && !hasWebGl() ? wanted.flat : null;
     const panel = fallback ?? wanted;
+    const picks = panel.tools.some(({ kind }) => kind === "Pick" && this.host.allows(kind));
+    const hint = `${panel.hint} ${picks ? "Drag the start, or click to move it." : ""}`.trim();
+    const words = JSON.stringify([
+      panel.id,
+      panel.title,
+      panel.caption,
+      panel.keys,
+      panel.short,
+      panel.quiet,
+      hint,
+      folded,
+    ]);
     this.panel = panel;
+    if (words === this.words) return panel;
+    this.words = words;
     this.root.dataset.panel = panel.id;
     this.root.classList.toggle("dp-short", panel.short);
     this.root.ariaLabel = this.title.title = panel.title;
@@ -90,27 +134,15 @@ export class PanelView {
       this.caption,
       fallback
         ? "This browser has no WebGL, so the contour stays in place of the 3-D view."
-        : `${folded && panel.quiet ? "" : panel.caption} ${panel.hint}`.trim(),
+        : `${folded && panel.quiet ? "" : panel.caption} ${hint}`.trim(),
     );
     this.keys.replaceChildren(
       ...panel.keys.map((key) => element("span", {}, coloured(key.symbol, key.colour), ` ${key.text}`)),
     );
-    this.toolPainters = this.equip(panel);
-    this.takeLayers(panel.layers);
-    await this.draw();
+    return panel;
   }
 
-  /**
-   * Paint other layers on the same axes at once, without plotly. A contour that is the same object costs nothing.
-   * @param {Layer[]} layers
-   */
-  setLayers(layers) {
-    this.takeLayers(layers);
-    this.fitCanvases();
-    this.paint();
-  }
-
-  /** @param {Layer[]} layers */
+  /** A contour that is the same object as before costs nothing. @param {Layer[]} layers */
   takeLayers(layers) {
     const painters = layers.map((layer) => this.made.get(layer) ?? painterOf(layer));
     for (const [at, layer] of layers.entries()) this.made.set(layer, painters[at]);
@@ -148,7 +180,7 @@ export class PanelView {
     this.area.dataset.tools = kinds.join(" ");
     if (!kinds.includes("Handles")) this.handles.hide();
     if (!kinds.includes("Draw")) this.drawing?.hide();
-    if (kinds.includes("Pick")) setText(this.caption, `${this.caption.textContent} Click to move the start.`.trim());
+    if (!kinds.includes("Pick")) this.start.hide();
     return tools.flatMap((tool) => {
       if (tool.kind === "Handles") return this.handles.show(tool);
       if (tool.kind === "Draw") {
@@ -156,7 +188,7 @@ export class PanelView {
         return this.drawing.show(tool);
       }
       ({ Pick: pick, Scrub: scrub, Hover: hover })[tool.kind](/** @type {never} */ (tool), this, signal);
-      return [];
+      return tool.kind === "Pick" ? this.start.show(tool) : [];
     });
   }
 
@@ -252,7 +284,7 @@ export class PanelView {
     );
     for (const depth of DEPTHS) {
       const canvas = this.canvases[depth];
-      canvas.hidden = !this.painters.some((painter) => painter[depth]);
+      canvas.hidden = !this.uses(depth);
       if (!canvas.hidden && (canvas.width !== width || canvas.height !== height))
         Object.assign(canvas, { width, height });
     }
@@ -280,7 +312,7 @@ export class PanelView {
     [this.stillDial, this.groundIsStale] = [moment.dial, false];
   }
 
-  /** @param {MouseEvent} event @returns {[number, number]} */
+  /** @param {MouseEvent | Touch} event @returns {[number, number]} */
   pixelOf(event) {
     const { left, top } = this.area.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];

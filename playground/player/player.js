@@ -1,5 +1,7 @@
 /** Paints step k of any scene. It knows no mathematics. @import {Axis, Moment, Options, Panel, Scene, Theme} from "./types.js" */
 import { button, element } from "./dom.js";
+import { withFramesOf } from "./framing.js";
+import { Live } from "./live.js";
 import { clamp } from "./numbers.js";
 import { easedSeconds } from "./pace.js";
 import { PanelView } from "./panel.js";
@@ -12,10 +14,16 @@ import { Words } from "./words.js";
 const LOCAL_TOOLS = ["Scrub", "Hover"];
 const TEXT_EVERY_MS = 250;
 const MOST_PANELS_WITH_CURVE = 3;
+/** The tools that work with no server, and what each moves. @type {Record<string, string>} */
+const LIVE_TOOLS = { Pick: "start", Draw: "points" };
+// A scene that is older than the last release waits this long for the newer one, which may have been lost.
+const PATIENCE_MS = 5000;
 
 /** @typedef {{restarts?: string, step: number, dial: number | null, speed: number, autoplay: boolean}} Position */
 
 export class Player {
+  /** Set by the loader. */
+  static workerUrl = "";
   /** @type {Scene | null} */
   scene = null;
   /** @type {Options} */
@@ -34,6 +42,11 @@ export class Player {
   wroteAt = 0;
   /** @type {[Uint8Array<ArrayBuffer>, Options] | null} */
   next = null;
+  /** The number of the event whose answer is awaited. */
+  awaited = 0;
+  patience = 0;
+  /** Whether the scene on screen is the browser's own. */
+  bent = false;
   loading = Promise.resolve();
   life = new AbortController();
 
@@ -44,7 +57,7 @@ export class Player {
    *   short run, and is kept for the next long one; `autoplay` means that the user has not paused.
    */
   constructor(parent, send = () => {}, position = { step: 0, dial: null, speed: 20, autoplay: false }) {
-    this.send = send;
+    this.post = send;
     this.position = position;
     this.transport = new Transport(this);
     this.words = new Words();
@@ -55,13 +68,12 @@ export class Player {
     this.curves = element("div", { class: "dp-curves" }, this.tabs, this.curve.root);
     this.stage = element("div", { class: "dp-stage" });
     this.side = element("div", { class: "dp-side" }, this.glance.root, this.words.gauges);
-    /** For sliders that bend the run: each a label that holds a span, a range and a text box. */
-    this.live = element("div", { class: "dp-live" });
+    this.live = new Live(this, Player.workerUrl);
     this.details = button("Details", () => this.toggleDetails());
     this.transport.share.before(this.details);
     const pictures = element("div", { class: "dp-pictures" }, this.stage, this.side);
     this.screen = element("div", { class: "dp-screen" }, this.words.intro, pictures, this.transport.root);
-    this.screen.append(this.live, this.verdicts.root);
+    this.screen.append(this.live.root, this.verdicts.root);
     this.lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
     this.root = element("div", { class: "dp", "data-testid": "player" }, this.screen, this.words.notes, this.lower);
     this.root.append(this.verdicts.spoken);
@@ -71,6 +83,9 @@ export class Player {
       signal: this.life.signal,
       capture: true,
     });
+    // So that the first drag need not wait for the worker, and opening the page need not either.
+    for (const type of ["pointerover", "focusin"])
+      this.root.addEventListener(type, () => this.live.runner.start(), { once: true });
     // The stylesheet gives colour and font size a transition, which is how a change of theme is noticed.
     this.root.addEventListener("transitionend", (event) => event.target === this.root && this.restyle());
   }
@@ -82,26 +97,47 @@ export class Player {
    */
   load(bytes, options) {
     this.next = [bytes, options];
+    clearTimeout(this.patience);
+    if (!this.awaited || options.answered === this.awaited) return this.takeNext();
+    this.patience = window.setTimeout(() => this.takeNext(), PATIENCE_MS);
+  }
+
+  /** Tell the server, if there is one, that the user wants another run. @param {object} event */
+  send(event) {
+    clearTimeout(this.patience);
+    [this.awaited, this.next] = [Math.max(Date.now(), this.awaited + 1), null];
+    this.post({ ...event, number: this.awaited });
+  }
+
+  /** Nothing replaces a run that is in the user's hand; its release asks for a new one. */
+  takeNext() {
     const turn = async () => {
-      const { next } = this;
+      const { next, awaited } = this;
       this.next = null;
-      if (next) await this.present(await decode(next[0]), next[1]);
+      const scene = next && (await decode(next[0]));
+      if (!scene || this.live.held || awaited !== this.awaited) return;
+      const again = scene.run === this.live.base?.run && JSON.stringify(next[1]) === JSON.stringify(this.options);
+      this.awaited = 0;
+      if (awaited || !again)
+        await this.present(this.bent && this.scene ? withFramesOf(scene, this.scene) : scene, next[1]);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;
   }
 
-  /** @param {Scene} scene @param {Options} options */
-  async present(scene, options) {
+  /** @param {Scene} base @param {Options} options */
+  async present(base, options) {
     if (this.life.signal.aborted) return;
-    if (scene.run === this.scene?.run && JSON.stringify(options) === JSON.stringify(this.options)) return;
     const { position, transport, root } = this;
     if (this.scene) {
       position.speed = transport.speed;
       position.autoplay = transport.playing || (position.autoplay && this.moment.step === this.scene.steps);
     }
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
-    [this.scene, this.options] = [scene, options];
+    [this.options, this.bent] = [options, false];
+    const scene = this.live.load(base);
+    this.scene = scene;
+    this.verdicts.root.style.height = "";
     root.parentElement?.querySelector(".dp-skeleton")?.remove();
     root.hidden = false;
     root.dataset.layout = options.layout ?? "page";
@@ -126,7 +162,7 @@ export class Player {
     this.seconds = undefined;
     transport.setPlaying(position.autoplay && this.moment.step < scene.steps);
     this.paint();
-    root.dataset.run = scene.run;
+    this.announce();
     // The curves wait a frame, so that the main pictures are not held up by them.
     const showCurves = () => {
       if (this.scene !== scene || this.life.signal.aborted) return;
@@ -134,6 +170,56 @@ export class Player {
       this.showCurves(this.tab);
     };
     requestAnimationFrame(() => setTimeout(showCurves));
+  }
+
+  /**
+   * Show another run in the same panels, at once.
+   * @param {Scene} scene
+   * @param {boolean} bent Whether the browser made it.
+   */
+  showBent(scene, bent) {
+    const { moment, position, transport, verdicts } = this;
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    verdicts.root.style.height ||= `${verdicts.root.getBoundingClientRect().height}px`;
+    [this.scene, this.bent] = [scene, bent];
+    if (!this.live.held) this.seconds = undefined;
+    moment.step = Math.min(position.step, scene.steps);
+    transport.load(scene);
+    this.words.load(scene, this.folds);
+    verdicts.load(scene);
+    for (const panel of scene.stage) this.views.get(panel.id)?.bend(panel, this.folds);
+    for (const view of [this.glance, this.curve]) {
+      const panel = scene.curves.find(({ id }) => id === view.panel?.id);
+      if (panel) view.bend(panel);
+    }
+    if (this.replay && !this.options.served && !calm) {
+      this.replay = false;
+      this.advance(0);
+      transport.setPlaying(true);
+    }
+    this.paint();
+    this.announce();
+  }
+
+  /** For browser tests. */
+  announce() {
+    const { root, scene } = this;
+    root.dataset.run = scene?.run;
+    root.toggleAttribute("data-bent", this.bent);
+    const loss = scene?.final_loss ?? null;
+    if (loss === null) delete root.dataset.finalLoss;
+    else root.dataset.finalLoss = String(loss);
+  }
+
+  /** A drag begins. A run that has ended stays at its end, however long it becomes. */
+  grab() {
+    const { moment, position, scene } = this;
+    if (scene?.steps && moment.step === scene.steps) position.step = Infinity;
+    moment.held = true;
+  }
+
+  letGo() {
+    this.moment.held = false;
   }
 
   /** Whether the formulas, the other curves and the readouts wait behind Details. */
@@ -234,8 +320,9 @@ export class Player {
   write() {
     this.wroteAt = performance.now();
     this.transport.paint();
+    this.live.paint(this.transport.playing);
     this.words.paint(this.moment);
-    this.verdicts.paint(this.moment, !this.transport.playing && !this.options.hideOutcome);
+    this.verdicts.paint(this.moment, !this.transport.playing && !this.options.hideOutcome && !this.live.held);
   }
 
   /** @param {number} step @param {number} [glide] */
@@ -278,6 +365,7 @@ export class Player {
 
   /** @param {string} kind */
   allows(kind) {
+    if (!this.options.served && this.live.bendsWith(LIVE_TOOLS[kind])) return true;
     return LOCAL_TOOLS.includes(kind) || Boolean(this.options.tools?.includes(kind));
   }
 
@@ -290,6 +378,8 @@ export class Player {
   destroy() {
     this.position.autoplay = this.transport.playing;
     this.life.abort();
+    this.live.destroy();
+    clearTimeout(this.patience);
     this.transport.setPlaying(false);
     for (const view of [...this.views.values(), this.glance, this.curve]) view.destroy();
     this.root.remove();

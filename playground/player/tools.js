@@ -6,6 +6,7 @@
 import { ARROWS, element, followPointer } from "./dom.js";
 import { nearest } from "./numbers.js";
 import { outline, trace } from "./pen.js";
+import { startAt } from "./start.js";
 
 // A click is held back this long, in case it is the first of the two that reset a zoom.
 const DOUBLE_CLICK_MS = 280;
@@ -17,14 +18,13 @@ const HOVER_REACH = 24;
  * @param {PanelView} view
  * @param {AbortSignal} signal
  */
-export function pick({ origin, axes }, view, signal) {
+export function pick(tool, view, signal) {
   /** @param {[number, number]} pixel */
-  function startAt(pixel) {
-    const [x, y] = view.roundedData(pixel);
-    const size = origin.data.length;
-    const weights = Array.from(origin.data, (weight, at) => weight + x * axes.data[at] + y * axes.data[size + at]);
-    view.host.replayNextRun();
-    view.host.send({ set: { start: weights.map((weight) => Number(weight.toPrecision(7))).join() } });
+  function startFrom(pixel) {
+    const { host } = view;
+    host.replayNextRun();
+    host.live.moved.start = startAt(tool, view.roundedData(pixel));
+    host.live.commit();
   }
   let waiting = 0;
   view.onPress(signal, (pixel) => {
@@ -41,13 +41,13 @@ export function pick({ origin, axes }, view, signal) {
         if (dragged || second || event.type !== "pointerup") return;
         const start = () => {
           waiting = 0;
-          startAt(pixel);
+          startFrom(pixel);
         };
         waiting = window.setTimeout(start, view.zoomed ? DOUBLE_CLICK_MS : 0);
       },
     );
   });
-  view.aimer.offer("Arrow keys aim, and Enter starts the run there.", startAt, signal);
+  view.aimer.offer("Arrow keys aim, and Enter starts the run there.", startFrom, signal);
 }
 
 /**

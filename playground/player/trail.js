@@ -30,7 +30,7 @@ export function trail({ points, colour, arrows }) {
         reachable(plot, all[k * size], all[k * size + 1], all[k * size + 2]),
       );
       trace(pen, count, (k) => pixels[k]);
-      pen.globalAlpha = 0.3;
+      pen.globalAlpha = moment.held ? 0.8 : 0.3;
       outline(stroke, colour, 1.2);
       pen.globalAlpha = 1;
       pen.beginPath();
@@ -49,6 +49,28 @@ export function trail({ points, colour, arrows }) {
     },
     top(stroke) {
       marker(stroke, here, colour);
+    },
+  };
+}
+
+/**
+ * A pinned run: the points of a path, or a value for each step.
+ * @param {import("./types.js").Ghost} layer
+ * @returns {Painter}
+ */
+export function ghost({ values: { data, shape }, colour }) {
+  const [count, size] = shape;
+  return {
+    still(stroke) {
+      const { pen, plot } = stroke;
+      /** @param {number} k */
+      const pixel = (k) =>
+        size ? reachable(plot, data[k * size], data[k * size + 1], data[k * size + 2]) : reachable(plot, k, data[k]);
+      trace(pen, count, pixel);
+      outline(stroke, colour, 2, count > BOLD_STEPS ? [] : [5, 4]);
+      pen.beginPath();
+      circle(pen, ...pixel(count - 1), 3.5 * stroke.theme.zoom);
+      fill(stroke, colour);
     },
   };
 }

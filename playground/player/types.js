@@ -1,11 +1,12 @@
 /**
  * The shapes that arrive from `scenes/model.py`, which says what each field means.
+ * @import {Follow, Live, Plane} from "./recipe.js"
  *
  * @typedef {Float32Array | Float64Array | Uint8Array} Numbers
  * @typedef {{data: Numbers, shape: number[]}} NdArray
  * @typedef {"step" | "dial"} Axis
- * @typedef {{kind: "Track", values: NdArray, by: Axis[], follows_handles?: boolean}} Track
- * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss"}} Product
+ * @typedef {{kind: "Track", values: NdArray, by: Axis[], follows_handles?: boolean, follows?: Follow | null}} Track
+ * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss", follows?: Follow | null}} Product
  * @typedef {Track | Product} Series
  *
  * @typedef {{kind: "Trail", points: Track, colour: string, arrows: Track | null}} Trail
@@ -15,8 +16,9 @@
  * @typedef {{kind: "HessianAxes", point: Track, directions: Track, values: Track}} HessianAxes
  * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord
  * @typedef {{kind: "Contour", x: NdArray, y: NdArray, heights: NdArray, levels: NdArray, style: "bands" | "lines" | "dashes", colour: string}} Contour
- * @typedef {{kind: "Graph", values: NdArray, name: string, colour: string, dotted: boolean}} Graph
- * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph} Layer
+ * @typedef {{kind: "Graph", values: NdArray, name: string, colour: string, dotted: boolean, follows?: Follow | null}} Graph
+ * @typedef {{kind: "Ghost", values: NdArray, colour: string}} Ghost A pinned path or curve, made by the player.
+ * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph | Ghost} Layer
  *
  * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray}} Pick
  * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
@@ -39,6 +41,7 @@
  * @property {boolean} short
  * @property {boolean} quiet
  * @property {boolean} upfront
+ * @property {Plane | null} plane
  *
  * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
  * @typedef {{text: string, changes: Record<string, string>}} AdviceButton
@@ -62,6 +65,8 @@
  * @property {string} intro
  * @property {string} opens
  * @property {Readout[]} gauges
+ * @property {Live | null} live
+ * @property {number | null} final_loss That of the first run.
  * @property {Record<string, [string, string]>} palette
  */
 
@@ -75,15 +80,19 @@
  * @property {number} [speed]
  * @property {string} [layout] "page", "classroom" or "lesson".
  * @property {string[]} [tools] The kinds of tool that may change the run; they need a server.
+ * @property {string[] | null} [controls] The settings that may be changed, if not all.
+ * @property {boolean} [served] Whether a server answers events.
+ * @property {number | null} [answered] The number of the last event that it has heard.
  * @property {boolean} [share]
  * @property {boolean} [hideOutcome] Keeps the verdict and the path ahead out of sight.
  */
 
 /**
  * What is on screen. `handles` holds x, y, x, y from a drag until the run has caught up with it.
+ * While a run is `held`, all of it is drawn boldly.
  * `glide` is the share of the way to the next step, which is 0 unless a run is playing slowly.
  *
- * @typedef {{step: number, glide: number, dial: number, handles: number[] | null}} Moment
+ * @typedef {{step: number, glide: number, dial: number, handles: number[] | null, held?: boolean}} Moment
  */
 
 /**
@@ -111,6 +120,7 @@
  * @typedef {object} Host
  * @property {Moment} moment
  * @property {Theme} theme
+ * @property {import("./live.js").Live} live
  * @property {(axis: Axis, position: number) => void} seek
  * @property {() => void} paint
  * @property {(event: object) => void} send

@@ -8,6 +8,7 @@ export class Words {
   scene = null;
   /** @type {[Readout, HTMLElement][]} */
   numbers = [];
+  words = "";
   intro = element("p", { class: "dp-intro" });
   gauges = element("div", { class: "dp-gauges" });
   formulas = element("div", { class: "dp-formulas", tabindex: 0, role: "group", "aria-label": "Formulas" });
@@ -20,7 +21,7 @@ export class Words {
   load(scene, folded) {
     const typeset = String(this.scene?.formulas);
     this.scene = scene;
-    this.intro.textContent = scene.intro;
+    setText(this.intro, scene.intro);
     if (typeset !== String(scene.formulas)) {
       const cells = scene.formulas.flatMap(([label, mathml]) => {
         const formula = element("span");
@@ -31,7 +32,12 @@ export class Words {
       this.formulas.replaceChildren(...cells);
     }
     this.formulas.hidden = !scene.formulas.length;
-    this.numbers = [];
+    const [readouts, words] = [[...scene.gauges, ...scene.readouts], wordsOf(scene, folded)];
+    if (words === this.words) {
+      this.numbers = this.numbers.map(([, number], at) => [readouts[at], number]);
+      return;
+    }
+    [this.numbers, this.words] = [[], words];
     this.gauges.replaceChildren(...scene.gauges.map((readout) => this.labelled(readout)));
     this.readouts.replaceChildren(...scene.readouts.map((readout) => this.labelled(readout)));
     this.captions.replaceChildren(
@@ -59,6 +65,12 @@ export class Words {
   paint(moment) {
     for (const [readout, number] of this.numbers) setText(number, read(readout, moment));
   }
+}
+
+/** All but the numbers. During a drag only those change. @param {Scene} scene @param {boolean} folded */
+function wordsOf({ gauges, readouts, stage, notes }, folded) {
+  const labels = [gauges, readouts].map((each) => each.map(({ label, style }) => [label, style]));
+  return JSON.stringify([labels, stage.map(({ title, caption, quiet }) => [title, caption, quiet]), notes, folded]);
 }
 
 /** @param {Readout} readout @param {Moment} moment */

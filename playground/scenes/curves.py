@@ -8,7 +8,20 @@ import numpy as np
 from playground.arrays import Array
 from playground.engine.trace import Trace
 from playground.scenes import figures
-from playground.scenes.model import Cursor, Layer, LegendEntry, Marks, Panel, Readout, Scrub, by_step
+from playground.scenes.model import (
+    Cursor,
+    Follow,
+    Layer,
+    LegendEntry,
+    Marks,
+    Panel,
+    Readout,
+    Scrub,
+    Track,
+    by_step,
+    following,
+    track_of,
+)
 
 # Past this ratio of largest to first value, a linear axis would show only the last few steps.
 EXPLOSIVE = 100
@@ -20,17 +33,27 @@ class Curve:
     values: Array
     colour: str
     dash: str = "solid"
+    follows: Follow | None = None
+
+    @property
+    def track(self) -> Track:
+        return by_step(self.values, self.follows)
+
+    @property
+    def steps(self) -> Track:
+        return by_step(np.arange(len(self.values)), Follow(self.follows.of, ("step",)) if self.follows else None)
+
+
+def loss_curve(name: str, path: Trace, colour: str) -> Curve:
+    return Curve(name, path.losses, colour, follows=following(path, "losses"))
 
 
 def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format: str = "") -> Panel:
     if log:
         curves = [replace(curve, values=np.where(curve.values > 0, curve.values, np.nan)) for curve in curves]
     steps = max(len(curve.values) for curve in curves) - 1
-    layers: list[Layer] = [Cursor(by_step(np.arange(steps + 1)))]
-    layers += [
-        Marks(by_step(np.arange(len(curve.values))), by_step(curve.values), "dots", curve.colour)
-        for curve in curves[::-1]
-    ]
+    layers: list[Layer] = [Cursor(by_step(np.arange(steps + 1), Follow(None, ("step",))))]
+    layers += [Marks(curve.steps, curve.track, "dots", curve.colour) for curve in curves[::-1]]
     y_axis = figures.axis("", log=log, showgrid=True, gridcolor="@rule", tickformat=y_format, fixedrange=True)
     figure = figures.figure(
         [figures.line(curve.values, curve.colour, curve.name, dash=curve.dash) for curve in curves],
@@ -55,12 +78,22 @@ def step_sizes(path: Trace) -> Array:
 
 def descent_panels(runs: Sequence[tuple[str, str, Trace, float | None]]) -> list[Panel]:
     """F − F*, ‖∇F‖ and ηₖ for runs given as (name, colour, path, lowest loss if there is one)."""
-    gaps = [Curve(name, path.losses - lowest, colour) for name, colour, path, lowest in runs if lowest is not None]
-    norms = [Curve(name, path.gradient_norms, colour) for name, colour, path, _ in runs]
-    etas = [Curve(name, step_sizes(path), colour) for name, colour, path, _ in runs]
+    gaps = [
+        Curve(name, path.losses - lowest, colour, follows=following(path, "gaps"))
+        for name, colour, path, lowest in runs
+        if lowest is not None
+    ]
+    norms = [
+        Curve(name, path.gradient_norms, colour, follows=following(path, "gradient_norms"))
+        for name, colour, path, _ in runs
+    ]
+    etas = [Curve(name, step_sizes(path), colour, follows=following(path, "etas")) for name, colour, path, _ in runs]
     panels = [curve_panel("F − F*", gaps, log=True)] if gaps else []
     return [*panels, curve_panel("‖∇F‖", norms, log=True), curve_panel("ηₖ", etas)]
 
 
 def descent_readouts(path: Trace) -> list[Readout]:
-    return [Readout("‖∇F‖", by_step(path.gradient_norms)), Readout("ηₖ", by_step(step_sizes(path)))]
+    return [
+        Readout("‖∇F‖", track_of(path, "gradient_norms")),
+        Readout("ηₖ", by_step(step_sizes(path), following(path, "etas"))),
+    ]

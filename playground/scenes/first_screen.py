@@ -1,8 +1,8 @@
 """The plain words and the few numbers that a visitor sees before opening anything."""
 
-from playground.arrays import Array
+from playground.engine.trace import Trace
 from playground.runs.scores import Scores
-from playground.scenes.model import Readout, by_step
+from playground.scenes.model import Readout, by_step, following, track_of
 
 FIT = "The dot is the model: each step downhill on the loss moves the boundary between the two classes."
 SURFACES = "Each map is a landscape seen from above, and its dot walks downhill one step at a time."
@@ -14,8 +14,13 @@ MOMENTUM_MAP = "The same descent at many step sizes, with more and less momentum
 SWEEP = "The best model at each penalty: as the penalty weakens, it follows the training points more closely."
 
 
-def fit_gauges(losses: Array, scores: Scores) -> list[Readout]:
-    gauges = [Readout("loss", by_step(losses)), Readout("accuracy", by_step(scores.train_accuracy), "percent")]
+def fit_gauges(path: Trace, scores: Scores) -> list[Readout]:
+    gauges = [
+        Readout("loss", track_of(path, "losses")),
+        Readout("accuracy", by_step(scores.train_accuracy, following(path, "train_accuracy")), "percent"),
+    ]
     if scores.test_accuracy is not None:
-        gauges.append(Readout("test accuracy", by_step(scores.test_accuracy), "percent"))
+        gauges.append(
+            Readout("test accuracy", by_step(scores.test_accuracy, following(path, "test_accuracy")), "percent")
+        )
     return gauges

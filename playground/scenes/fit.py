@@ -12,10 +12,22 @@ from playground.runs.scores import Scores, measure
 from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures, first_screen
-from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_panel
+from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_curve, loss_panel
 from playground.scenes.formulas import fit_formulas
 from playground.scenes.loss_contour import path_panel
-from playground.scenes.model import Draw, Panel, Progress, Readout, Scene, VerdictLine, by_step, fixed
+from playground.scenes.model import (
+    Draw,
+    Follow,
+    Panel,
+    Progress,
+    Readout,
+    Scene,
+    VerdictLine,
+    by_step,
+    fixed,
+    following,
+    track_of,
+)
 from playground.scenes.regions import data_view, points_panel, regions_panel
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
@@ -36,16 +48,23 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
     penalty = problem.objective.penalty(path.weights)
     # Rounding can leave a hair below zero when the penalty dwarfs the data term.
     data_term = np.maximum(path.losses - penalty, 0)
-    losses = [Curve("loss", path.losses, "@path")]
-    readouts = [Readout("F", by_step(path.losses))]
+    losses = [loss_curve("loss", path, "@path")]
+    readouts = [Readout("F", track_of(path, "losses"))]
     if s.lam:
-        losses.append(Curve("without penalty", data_term, "@ink", "dot"))
-        readouts += [Readout("data term", by_step(data_term)), Readout("penalty", by_step(penalty))]
+        losses.append(Curve("without penalty", data_term, "@ink", "dot", following(path, "data_term")))
+        readouts += [
+            Readout("data term", losses[-1].track),
+            Readout("penalty", by_step(penalty, following(path, "penalty"))),
+        ]
     if scores.test_loss is not None:
-        losses.append(Curve("test loss" if s.loss == "mean" else "test loss, scaled alike", scores.test_loss, "@run1"))
-    accuracies = accuracy_curves(scores)
+        name = "test loss" if s.loss == "mean" else "test loss, scaled alike"
+        losses.append(Curve(name, scores.test_loss, "@run1", follows=following(path, "test_loss")))
+    accuracies = [
+        replace(curve, follows=following(path, quantity))
+        for curve, quantity in zip(accuracy_curves(scores), ("train_accuracy", "test_accuracy"), strict=False)
+    ]
     readouts += descent_readouts(path)
-    readouts += [Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies]
+    readouts += [Readout(f"{curve.name} accuracy", curve.track, "percent") for curve in accuracies]
     if problem.is_linear:
         readouts.append(weights_readout(run))
     if problem.smoothness is not None:
@@ -69,7 +88,8 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         readouts=readouts,
         notes=[*(_diagnosis(run, scores) if s.hints else ()), *run.notes],
         intro=first_screen.FIT,
-        gauges=first_screen.fit_gauges(path.losses, scores),
+        gauges=first_screen.fit_gauges(path, scores),
+        runs=[run],
     )
 
 
@@ -95,7 +115,8 @@ def weights_readout(run: FitRun) -> Readout:
     weights = run.path.weights @ run.problem.to_own_units
     slopes = ["w₁", "w₂"][: len(run.problem.split.spread)]
     label = ", ".join(["b", *slopes][-weights.shape[1] :])
-    return Readout(label + (" in the data's units" if run.problem.choices.scale else ""), by_step(weights))
+    track = by_step(weights, Follow(run.path.weights, ("weights",), run.problem.to_own_units))
+    return Readout(label + (" in the data's units" if run.problem.choices.scale else ""), track)
 
 
 def with_drawing(panel: Panel, s: Settings, dataset: Dataset, held_out: Mask) -> Panel:

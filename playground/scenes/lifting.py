@@ -6,20 +6,24 @@ import numpy as np
 
 from playground.arrays import Array
 from playground.scenes import figures
-from playground.scenes.model import Contour, Figure, Graph, Panel, PlayerLayer, Scrub
+from playground.scenes.model import Contour, Figure, Graph, Marks, Panel, PlayerLayer, Scrub, Track
 
 
 def lifted(panel: Panel) -> tuple[Figure, list[PlayerLayer]]:
     against_step = any(
         isinstance(tool, Scrub) and tool.target == "step" and tool.positions is None for tool in panel.tools
     )
+    # A curve follows what the dot that rides on it follows.
+    dots = [layer.y for layer in panel.layers if isinstance(layer, Marks) and isinstance(layer.y, Track)]
+    follows = {id(track.values): track.follows for track in dots}
     contours, graphs, kept = [], [], []
     for trace in panel.figure["data"]:
         if trace["type"] == "contour":
             contours.append(_contour(trace))
         elif against_step and trace.get("mode") == "lines" and "x" not in trace:
             line = trace["line"]
-            graphs.append(Graph(trace["y"], html.unescape(trace["name"]), line["color"], line["dash"] != "solid"))
+            name, dotted = html.unescape(trace["name"]), line["dash"] != "solid"
+            graphs.append(Graph(trace["y"], name, line["color"], dotted, follows.get(id(trace["y"]))))
         else:
             kept.append(trace)
     layout = panel.figure["layout"]

@@ -1,6 +1,7 @@
 """The loss over a slice of the weights, with a caption that says which slice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,20 @@ from playground.engine.trace import LARGEST, Trace
 from playground.models.problem import FitProblem
 from playground.runs.slices import Slice
 from playground.scenes import figures
-from playground.scenes.model import Figure, Layer, LegendEntry, Panel, Pick, Trail, by_step, fading_arrows
+from playground.scenes.model import (
+    Figure,
+    Follow,
+    Layer,
+    LegendEntry,
+    Panel,
+    Pick,
+    Plane,
+    Track,
+    Trail,
+    by_step,
+    fading_arrows,
+    following,
+)
 from playground.wording import number
 
 LARGE_GAP = 0.25
@@ -34,7 +48,12 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
         own = problem.to_own_units[:, -problem.features.size :]
         tools.append(Pick(plane.origin @ own, plane.axes @ own))
     caption, faithful = _caption(problem, plane, gap), gap is None or gap <= LARGE_GAP
-    return Panel("contour", "Loss over the weights", figure, layers, tools, keys, caption, quiet=faithful)
+    panel = Panel("contour", "Loss over the weights", figure, layers, tools, keys, caption, quiet=faithful)
+    followed = next((layer.points.follows for layer in layers if isinstance(layer, Trail)), None)
+    if not followed or followed.of is None:
+        return panel
+    turns = len(plane.origin) > (3 if problem.is_linear else 1)
+    return replace(panel, plane=Plane(followed.of, plane.origin, plane.axes, plane.dual, turns))
 
 
 def places_of(plane: Slice, path: Trace) -> Array:
@@ -43,9 +62,14 @@ def places_of(plane: Slice, path: Trace) -> Array:
     return np.column_stack([places[:, 0], path.losses]) if len(plane.origin) == 1 else places
 
 
+def path_track(plane: Slice, path: Trace) -> Track:
+    on_curve = Follow(path.weights, ("place", "losses"), np.eye(3)[:, ::2])
+    return by_step(places_of(plane, path), on_curve if len(plane.origin) == 1 else following(path, "place"))
+
+
 def path_panel(problem: FitProblem, plane: Slice, path: Trace) -> Panel:
     downhill = -path.gradients @ plane.dual
-    trail = Trail(by_step(places_of(plane, path)), arrows=fading_arrows(downhill))
+    trail = Trail(path_track(plane, path), arrows=fading_arrows(downhill, following(path, "downhill")))
     return contour_panel(problem, plane, [trail], plane.gap(problem, path))
 
 

@@ -13,9 +13,42 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from playground.arrays import Array, View
+from playground.engine.optimiser import EtaChanges
+from playground.engine.trace import Trace
+from playground.runs.single import Run
+from playground.scenes.recipes import Recipe
 
 Figure = dict[str, Any]
 Axis = Literal["step", "dial"]
+
+
+@dataclass(frozen=True, eq=False)
+class Follow:
+    """How values follow a run that the browser redoes: its `quantities` side by side, `@ matrix + offset`.
+
+    `of` is the run's `path.weights`; None stands for the longest run. docs/architecture.md lists the quantities.
+    On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`.
+    """
+
+    of: Array | None
+    quantities: tuple[str, ...] = ()
+    matrix: Array | None = None
+    offset: Array | None = None
+    ticks: Sequence[Array] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The weights `origin + (x, y) @ axes` over which a panel shows the loss of the run `of`.
+
+    `dual` takes weights to (x, y). A plane that `turns` is chosen anew for a new objective.
+    """
+
+    of: Array
+    origin: Array
+    axes: Array
+    dual: Array
+    turns: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +63,24 @@ class Track:
     by: tuple[Axis, ...] = ()
     coarse: bool = False
     follows_handles: bool = False
+    follows: Follow | None = None
 
 
 def fixed(values: ArrayLike) -> Track:
     return Track(np.asarray(values))
 
 
-def by_step(values: ArrayLike) -> Track:
-    return Track(np.asarray(values), ("step",))
+def by_step(values: ArrayLike, follows: Follow | None = None) -> Track:
+    return Track(np.asarray(values), ("step",), follows=follows)
+
+
+def following(path: Trace, *quantities: str) -> Follow:
+    return Follow(path.weights, quantities)
+
+
+def track_of(path: Trace, name: str) -> Track:
+    """One of a trace's own arrays, which follows a drag."""
+    return by_step(getattr(path, name), following(path, name))
 
 
 def by_dial(values: ArrayLike) -> Track:
@@ -57,6 +100,7 @@ class Product:
     coefficients: Track
     basis: Track
     link: Literal["none", "sigmoid", "log_loss"] = "none"
+    follows: Follow | None = None
 
 
 Series = Track | Product
@@ -71,11 +115,11 @@ class Trail:
     arrows: Track | None = None
 
 
-def fading_arrows(directions: Array) -> Track:
+def fading_arrows(directions: Array, follows: Follow | None = None) -> Track:
     """Arrows that shorten with the logarithm of their length, and vanish at a thousandth of the first."""
     lengths = np.maximum(np.hypot(*directions.T), 1e-300)
     shares = np.minimum(1 + (np.log10(lengths) - np.log10(lengths[0])) / 4, 1)
-    return by_step(directions / lengths[:, None] * np.where(shares > 0.25, shares, 0)[:, None])
+    return by_step(directions / lengths[:, None] * np.where(shares > 0.25, shares, 0)[:, None], follows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +202,7 @@ class Graph:
     name: str
     colour: str
     dotted: bool = False
+    follows: Follow | None = None
 
 
 Layer = Trail | Field | Marks | Cursor | HessianAxes | Chord
@@ -242,6 +287,7 @@ class Panel:
     short: bool = False
     quiet: bool = False
     upfront: bool = False
+    plane: Plane | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -296,6 +342,35 @@ class Scale:
     start: int = 0
 
 
+@dataclass(frozen=True)
+class Slider:
+    """The setting `key`, which bends the `runs` while it is held. In a race it is set on the `owners` alone.
+
+    η also has `later`, its changes along the way, and `safe`, which is 1/L.
+    """
+
+    key: str
+    label: str
+    symbol: str
+    value: float
+    stops: Sequence[float]
+    limits: tuple[float, float]
+    runs: Sequence[int]
+    owners: Sequence[int] | None = None
+    colour: str = "@path"
+    later: EtaChanges | None = None
+    safe: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Live:
+    """There is a recipe for each of the scene's runs, or none. `moves` names what else bends them: start, points."""
+
+    sliders: Sequence[Slider]
+    recipes: Sequence[Recipe]
+    moves: Sequence[str]
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """`intro` says in one sentence what the `stage` shows, and `gauges` are the numbers beside it.
@@ -319,3 +394,6 @@ class Scene:
     gauges: Sequence[Readout] = ()
     # The label of a button that opens the run at the player's position on a page of its own.
     opens: str = ""
+    # The runs that tracks follow. They stay behind, and `live` travels in their place.
+    runs: Sequence[Run] = ()
+    live: Live | None = None

@@ -11,6 +11,7 @@ from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
 from playground.scenes.fit import fit_scene, missing_classes, view_of, waiting_message, waiting_scene
 from playground.scenes.hints import without_hints
+from playground.scenes.live import with_live
 from playground.scenes.model import Scene
 from playground.scenes.momentum_map import momentum_map_scene
 from playground.scenes.race import data_race_scene, surface_race_scene
@@ -45,6 +46,10 @@ def page_scene(s: Settings, upload: Upload = None) -> Scene:
 
 def _whole_scene(s: Settings, upload: Upload) -> Scene:
     s = with_runs(s, upload)
+    return with_live(_pictures(s, upload), s)
+
+
+def _pictures(s: Settings, upload: Upload) -> Scene:
     if s.page == "surfaces":
         runs = [run_surface(s, name) for name in surface_names(s)]
         return surfaces_scene(s, _advised([s] * len(runs), runs))

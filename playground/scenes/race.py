@@ -10,10 +10,10 @@ from playground.errors import quoted
 from playground.runs.single import FitRun, Run, SurfaceRun
 from playground.runs.slices import slice_for
 from playground.scenes import first_screen
-from playground.scenes.curves import Curve, descent_panels, loss_panel
+from playground.scenes.curves import descent_panels, loss_curve, loss_panel
 from playground.scenes.fit import view_of
-from playground.scenes.loss_contour import contour_panel, places_of
-from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, by_step
+from playground.scenes.loss_contour import contour_panel, path_track
+from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, track_of
 from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.regions import Canvas
 from playground.scenes.surface_panel import race_panel
@@ -54,7 +54,7 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
     for members in groups.values():
         problem = runs[members[0]].problem
         plane = slice_for(problem, [runs[index].path for index in members])
-        trails = [Trail(by_step(places_of(plane, runs[index].path)), RUN_COLOURS[index]) for index in members]
+        trails = [Trail(path_track(plane, runs[index].path), RUN_COLOURS[index]) for index in members]
         panel = contour_panel(problem, plane, trails)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
@@ -93,11 +93,12 @@ def _race_scene(s: Settings, runs: Sequence[Run], stage: list[Panel]) -> Scene:
         ],
         line_headings=("Run", "Steps to tolerance", "Verdict"),
         curves=[
-            loss_panel([Curve(name, path.losses, colour) for name, colour, path, _ in tracks]),
+            loss_panel([loss_curve(name, path, colour) for name, colour, path, _ in tracks]),
             *descent_panels(tracks),
         ],
-        readouts=[Readout(f"F of {name}", by_step(path.losses)) for name, _, path, _ in tracks],
+        readouts=[Readout(f"F of {name}", track_of(path, "losses")) for name, _, path, _ in tracks],
         intro=first_screen.RACE,
+        runs=runs,
     )
 
 

@@ -15,7 +15,7 @@ from playground.models.problem import FitProblem
 from playground.runs.scores import drawn_rows
 from playground.scenes import figures
 from playground.scenes.low_rank import PROBABILITY_ERROR, compress
-from playground.scenes.model import Axis, Field, Layer, LegendEntry, Marks, Panel, Product, Track, fixed
+from playground.scenes.model import Axis, Field, Follow, Layer, LegendEntry, Marks, Panel, Product, Track, fixed
 from playground.wording import number
 
 GRID_SIDE = 64
@@ -125,7 +125,9 @@ class Canvas:
         else:
             along = np.linspace(0, 1, CURVE_POINTS)
             coefficients, basis = features.scores(rows, self.places[[0, -1]]), fixed([1 - along, along])
-        scores = Product(Track(coefficients.reshape(*weights.shape[:-1], -1), by), basis)
+        scores = Product(
+            Track(coefficients.reshape(*weights.shape[:-1], -1), by), basis, follows=Follow(weights, ticks=self.ticks)
+        )
         if self.is_plane:
             return Field(scores, self.view, fill, colour), warning.strip()
         return Marks(fixed(self.ticks[0]), replace(scores, link="sigmoid"), "line", colour), warning.strip()
@@ -160,5 +162,6 @@ def regions_panel(
     panel = canvas.panel([canvas.moving(weights, ("step",))], optimum)
     dataset = problem.split.dataset
     x, y = plotted(dataset)[drawn_rows(len(dataset.y))].T
-    rings = Marks(fixed(x), fixed(y), "rings", "@ink", 7.5 if len(x) <= 500 else 4.5, Track(mistakes, ("step",)))
+    wrong = Track(mistakes, ("step",), follows=Follow(weights, ("mistakes",)))
+    rings = Marks(fixed(x), fixed(y), "rings", "@ink", 7.5 if len(x) <= 500 else 4.5, wrong)
     return replace(panel, layers=[*panel.layers, rings], keys=[*panel.keys, LegendEntry("◯", "@ink", "wrong")])

@@ -9,7 +9,20 @@ from playground.arrays import Array, View
 from playground.engine.trace import Trace
 from playground.runs.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
 from playground.scenes import figures
-from playground.scenes.model import HessianAxes, Layer, LegendEntry, Marks, Panel, Pick, Track, Trail, by_step, padded
+from playground.scenes.model import (
+    HessianAxes,
+    Layer,
+    LegendEntry,
+    Marks,
+    Panel,
+    Pick,
+    Track,
+    Trail,
+    by_step,
+    following,
+    padded,
+    track_of,
+)
 from playground.scenes.palette import BASIN_COLOURS
 from playground.scenes.side_view import curve_alone, on_the_curve
 from playground.surfaces.problem import SurfaceProblem
@@ -116,7 +129,11 @@ def in_three_dimensions(flat: Panel, problem: SurfaceProblem, path: Trace, path_
     return replace(
         flat,
         figure={"data": traces, "layout": {"scene": scene | shape}},
-        layers=[Trail(by_step(np.column_stack([path.weights, path.losses])), path_colour)],
+        layers=[
+            Trail(
+                by_step(np.column_stack([path.weights, path.losses]), following(path, "weights", "losses")), path_colour
+            )
+        ],
         tools=[],
         keys=keys,
         caption="The path shows through the surface.",
@@ -131,7 +148,8 @@ def hessian_axes(surface: Surface, path: Trace) -> tuple[HessianAxes, Array]:
     defined = np.all(np.isfinite(hessians), axis=(1, 2), keepdims=True)
     values, vectors = np.linalg.eigh(np.where(defined, hessians, 0))
     values[~defined.ravel()] = np.nan
-    return HessianAxes(by_step(path.weights), by_step(vectors.transpose(0, 2, 1)), by_step(values)), values
+    directions = by_step(vectors.transpose(0, 2, 1), following(path, "eigenvectors"))
+    return HessianAxes(track_of(path, "weights"), directions, by_step(values, following(path, "eigenvalues"))), values
 
 
 def _swarm(view: View, basins: Basins) -> Marks:

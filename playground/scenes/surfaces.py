@@ -9,10 +9,11 @@ from playground.arrays import Array, View
 from playground.runs.basins import start_everywhere
 from playground.runs.single import SurfaceRun
 from playground.scenes import figures, first_screen
-from playground.scenes.curves import Curve, descent_panels, loss_panel, step_sizes
+from playground.scenes.curves import descent_panels, loss_curve, loss_panel, step_sizes
 from playground.scenes.formulas import surface_formulas
 from playground.scenes.model import (
     Chord,
+    Follow,
     Handles,
     Layer,
     LegendEntry,
@@ -23,6 +24,8 @@ from playground.scenes.model import (
     Trail,
     by_step,
     fading_arrows,
+    following,
+    track_of,
 )
 from playground.scenes.side_view import side_view
 from playground.scenes.surface_panel import height_range, hessian_axes, in_three_dimensions, sample, surface_panel
@@ -51,18 +54,22 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
     for index, (run, name, colour) in enumerate(zip(runs, names, COLOURS, strict=False)):
         path, prefix = run.path, f"{name}: " if len(runs) > 1 else ""
         readouts += [
-            Readout(prefix + ", ".join(each.plain for each in run.problem.surface.names), by_step(path.weights)),
-            Readout(f"{prefix}F", by_step(path.losses)),
-            Readout(f"{prefix}‖∇F‖", by_step(path.gradient_norms)),
+            Readout(prefix + ", ".join(each.plain for each in run.problem.surface.names), track_of(path, "weights")),
+            Readout(f"{prefix}F", track_of(path, "losses")),
+            Readout(f"{prefix}‖∇F‖", track_of(path, "gradient_norms")),
         ]
         if on_curve(s):
             stage.append(side_view(run, f"surface{index}", colour))
             continue
-        layers: list[Layer] = [Trail(by_step(path.weights), colour, fading_arrows(-path.gradients))]
+        layers: list[Layer] = [
+            Trail(track_of(path, "weights"), colour, fading_arrows(-path.gradients, following(path, "downhill")))
+        ]
         if s.hessian:
             axes, eigenvalues = hessian_axes(run.problem.surface, path)
             layers.insert(0, axes)
-            readouts.append(Readout(f"{prefix}Hessian's eigenvalues", by_step(eigenvalues)))
+            readouts.append(
+                Readout(f"{prefix}Hessian's eigenvalues", by_step(eigenvalues, following(path, "eigenvalues")))
+            )
         basins = start_everywhere(run.problem, run.optimiser) if s.everywhere else None
         steps = max([steps, *(len(each) - 1 for each in basins.swarm)]) if basins else steps
         panel = surface_panel(run.problem, f"surface{index}", layers, basins)
@@ -90,14 +97,15 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
         formulas=surface_formulas(surfaces, runs[0].optimiser),
         readouts=[
             *readouts,
-            Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path))),
+            Readout("ηₖ", by_step(step_sizes(max(runs, key=lambda run: run.path.steps).path), Follow(None, ("etas",)))),
         ],
+        runs=runs,
     )
 
 
 def _heights_panel(runs: Sequence[SurfaceRun], names: Sequence[str]) -> Panel:
     """A path that falls for ever leaves this plot, as it leaves the contour, and does not flatten it."""
-    panel = loss_panel([Curve(*each) for each in zip(names, [run.path.losses for run in runs], COLOURS, strict=False)])
+    panel = loss_panel([loss_curve(*each) for each in zip(names, [run.path for run in runs], COLOURS, strict=False)])
     losses = np.concatenate([run.path.losses for run in runs])
     height = max(max(run.problem.height, abs(run.path.losses[0])) for run in runs)
     if losses.min() < -height:

@@ -16,9 +16,11 @@ import numpy as np
 from latex2mathml.converter import convert
 from numpy.typing import NDArray
 
+from playground.formulas.program import Program
 from playground.scenes.lifting import lifted
-from playground.scenes.model import Panel, Scene, Track
+from playground.scenes.model import Follow, Panel, Plane, Scene, Track
 from playground.scenes.palette import PALETTE
+from playground.scenes.recipes import Exact, exact
 
 ALIGNMENT = 8
 OFFSET = re.compile(r'"offset":\d+')
@@ -44,7 +46,9 @@ def _narrowest(values: NDArray[Any]) -> NDArray[Any]:
 
 
 class _Packer:
-    def __init__(self) -> None:
+    def __init__(self, scene: Scene) -> None:
+        runs = scene.runs if scene.live and scene.live.recipes else ()
+        self.runs = {id(run.path.weights): at for at, run in enumerate(runs)}
         self.blob = bytearray()
         self.offsets: dict[bytes, int] = {}
 
@@ -57,6 +61,18 @@ class _Packer:
             return self._array(_narrowest(value))
         if isinstance(value, np.generic):
             return value.item()
+        if isinstance(value, Exact):
+            return self._array(value.values)
+        if isinstance(value, Program):
+            steps = list(value.steps)
+            return {
+                "inputs": value.inputs,
+                "constants": exact(value.constants),
+                "steps": steps,
+                "outputs": value.outputs,
+            }
+        if isinstance(value, Follow | Plane):
+            return self._following(value)
         if isinstance(value, Track) and value.coarse:
             low, high = float(value.values.min()), float(value.values.max())
             unit = (high - low) / (2 * COARSE_LEVELS) or 1.0
@@ -70,6 +86,15 @@ class _Packer:
             # Lets the player skip plotly when only the layers have changed.
             fields["stamp"] = _digest(OFFSET.sub("", figure))
         return fields
+
+    def _following(self, value: Follow | Plane) -> dict[str, Any] | None:
+        """The run goes by its place in the scene, and one that the browser cannot redo is not followed."""
+        if not self.runs or (value.of is not None and id(value.of) not in self.runs):
+            return None
+        fields = {name: exact(part) if isinstance(part, np.ndarray) else part for name, part in vars(value).items()}
+        del fields["of"]
+        grid = {"ticks": list(map(exact, value.ticks))} if isinstance(value, Follow) and value.ticks else {}
+        return fields | grid | {"run": self.runs.get(id(value.of))}
 
     def _array(self, values: NDArray[Any]) -> dict[str, Any]:
         content = values.tobytes()
@@ -89,9 +114,11 @@ def _digest(text: str) -> str:
 
 
 def encode(scene: Scene) -> bytes:
-    packer = _Packer()
+    packer = _Packer(scene)
     formulas = [(label, _mathml(latex)) for label, latex in scene.formulas]
-    fields = packer.text(vars(scene) | {"formulas": formulas, "palette": PALETTE})
+    final_loss = float(scene.runs[0].path.losses[-1]) if scene.runs else np.nan
+    more = {"palette": PALETTE, "runs": None, "final_loss": final_loss if np.isfinite(final_loss) else None}
+    fields = packer.text(vars(scene) | {"formulas": formulas, **more})
     text = f'{{"run":"{_digest(fields)}",{fields[1:]}'.encode()
     text += b" " * (-(len(text) + 4) % ALIGNMENT)
     return zlib.compress(struct.pack("<I", len(text)) + text + packer.blob, 1)

@@ -46,6 +46,8 @@ DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitt
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "cost", "loss", "penalty", "lam")
 COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target", "decimal")
 RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
+# These have their sliders in the player.
+SLIDER_KEYS = ("eta", "beta", "lam", "gamma")
 # Giving a typed formula chooses the entry that takes it.
 TYPED = {"rule": ("method", TYPED_METHOD), "rate": ("schedule", TYPED_SCHEDULE)}
 # A comma or semicolon inside a formula or a list of steps ends nothing, unless a key or another separator follows.

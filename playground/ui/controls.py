@@ -15,7 +15,16 @@ from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
 from playground.settings.kinds import Choice, Choices, Number, Switch
 from playground.settings.links import parse_value, write_query
-from playground.settings.table import DATA_TITLES, START_WORDS, TABLE, Settings, on_curve, on_data, value_of
+from playground.settings.table import (
+    DATA_TITLES,
+    SLIDER_KEYS,
+    START_WORDS,
+    TABLE,
+    Settings,
+    on_curve,
+    on_data,
+    value_of,
+)
 from playground.ui import text
 from playground.ui.visitor import acknowledge, action, current
 from playground.wording import number
@@ -47,6 +56,8 @@ class Controls:
     apply: Callable[[Mapping[str, Any]], None] = _apply_to_page
     prefix: str = "setting"
     compact: bool = False
+    # Settings whose control is in the player.
+    in_player: tuple[str, ...] = SLIDER_KEYS
 
     def show(self, *keys: str) -> None:
         """Those of the keys that apply. A key may also name one of the `ASIDES`."""
@@ -89,6 +100,8 @@ class Controls:
         return self.apply({key: parse_value(key, ",".join(value) if isinstance(value, list) else str(value))})
 
     def _widget(self, key: str) -> None:
+        if key in self.in_player:
+            return
         kind, label, value = TABLE[key].kind, TABLE[key].label, value_of(self.s, key)
         if key == "start":
             self._start()
@@ -165,10 +178,6 @@ class Controls:
                 typed = self._bind(key, TABLE[key].kind.format(getattr(self.s, key)), "-typed")
                 st.text_input(f"{TYPED_TOO[key]} as a number", label_visibility="collapsed", width=84, **typed)
 
-    def classic_step_button(self) -> None:
-        if self.s.hints:
-            st.button("Use the safe step size, 1/L", key=f"{self.prefix}-safe", on_click=self._take_classic_step)
-
     def prior_note(self) -> None:
         # Only the logistic cost is minus a log-likelihood with no scale of its own.
         if (value_of(self.s, "cost"), self.s.penalty) == ("logistic", "l2"):
@@ -214,6 +223,5 @@ class Controls:
 
 # Not settings, but each says more about one, for those who open a folded section.
 ASIDES: dict[str, tuple[str, Callable[[Controls], None]]] = {
-    "1/L": ("eta", Controls.classic_step_button),
     "prior": ("lam", Controls.prior_note),
 }

@@ -10,7 +10,7 @@ import streamlit as st
 from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
-from playground.settings.table import Settings, on_data, showable
+from playground.settings.table import SLIDER_KEYS, Settings, on_data, showable
 from playground.ui import text, thumbnails
 from playground.ui.controls import Controls
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
@@ -118,6 +118,11 @@ def _stage(visitor: Visitor, page: Page) -> bool:
         with visitor.reporting():
             show_player(visitor, *visitor.last_shown[page.route], page.build, page.hides_outcome(visitor))
             visitor.messages[-1] += " The picture still shows the last settings that worked."
+    else:
+        # With no player, its sliders would be out of reach.
+        with st.container(horizontal=True, gap="medium"):
+            keys = [key for key in SLIDER_KEYS if key in (s.show or s.adjustable or SLIDER_KEYS)]
+            Controls(s, compact=True, in_player=()).show(*keys)
     return False
 
 

@@ -35,7 +35,7 @@ MODEL = ("model", "gamma", "degree")
 METHOD = (*METHOD_KEYS, *SCHEDULE_KEYS)
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
 MORE_MODEL = ("kernel", "form", "bias", "loss", "prior")
-MORE_METHOD = ("batch", "jitter", "1/L", "eta_after")
+MORE_METHOD = ("batch", "jitter", "eta_after")
 WHOLE_RUN = ("steps", "tol", "start")
 EDITED_RUN = "edited-run"
 
@@ -166,11 +166,10 @@ def _race_run_controls(visitor: Visitor) -> None:
             {"runs": (*before, tuple((dict(run) | with_consequences(race_settings(s)[at], values)).items()), *after)}
         )
 
-    controls = Controls(replace(race_settings(s)[at], runs=()), change, "run")
+    controls = Controls(replace(race_settings(s)[at], runs=()), change, "run", in_player=("eta",))
     with st.container():
         controls.show(*METHOD)
-    controls.show("eta", "lam")
-    controls.fold("More on this run", *MORE_METHOD, *MODEL, *MORE_MODEL, "steps", "tol")
+    controls.fold("More on this run", *MORE_METHOD, *MODEL, "lam", *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
         st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_RACE_RUNS)
         st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)

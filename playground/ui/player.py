@@ -16,6 +16,7 @@ from playground.errors import InputError
 from playground.runs.opening import single_run
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
+from playground.scenes.pages import with_runs
 from playground.scenes.wire import encode
 from playground.settings.defaults import without_viewing
 from playground.settings.links import parse_value
@@ -26,6 +27,8 @@ from playground.ui.visitor import Visitor, action, current
 BuildScene = Callable[[Settings, Upload], Scene]
 # Each tool that changes the run, and the setting that it changes.
 TOOLS = {"Pick": "start", "Handles": "ends", "Draw": "points"}
+# The number of the player's last event, which tells it that a scene is the answer to that and not to an earlier one.
+ANSWERED = "player-answered"
 
 _component = st.components.v2.component("player", js=player.with_loader("streamlit.js"), isolate_styles=False)
 
@@ -64,6 +67,9 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "tools": tools if is_current else [],
         "share": is_current,
         "hideOutcome": hides_outcome,
+        "controls": s.show or s.adjustable or None,
+        "served": True,
+        "answered": st.session_state.get(ANSWERED),
     }
     header = json.dumps(options).encode()
     key = f"player-{visitor.route}"
@@ -74,6 +80,9 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
 def _on_event(key: str) -> None:
     visitor = current()
     event: dict[str, Any] = st.session_state[key].get("event") or {}
+    st.session_state[ANSWERED] = event.get("number")
+    if "slid" in event:
+        visitor.change(_slid(visitor, event["slid"]))
     if "set" in event:
         visitor.change(_parsed(event["set"]))
     if "share" in event:
@@ -87,6 +96,20 @@ def _on_event(key: str) -> None:
         if s.data != "drawn":
             visitor.make_room_for_drawing()
         visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
+
+
+def _slid(visitor: Visitor, moves: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each move has settings to `set`, on the page or on the race's runs that are its `owners`."""
+    s = visitor.settings
+    # An opening race is chosen to suit the settings, and must not change under the hand.
+    runs = [dict(run) for run in (() if s.lesson else with_runs(s, visitor.upload).runs)]
+    changes: dict[str, Any] = {}
+    for move in moves:
+        values = _parsed(move["set"])
+        owners = [run for at, run in enumerate(runs) if at in (move.get("owners") or ())]
+        for target in owners or [changes]:
+            target.update(values)
+    return changes | ({"runs": tuple(tuple(run.items()) for run in runs)} if runs else {})
 
 
 def _parsed(texts: dict[str, str]) -> dict[str, Any]:

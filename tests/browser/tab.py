@@ -82,7 +82,7 @@ class Tab:
     def new_run(self):
         before = self.player.get_attribute("data-run")
         yield
-        expect(self.player).not_to_have_attribute("data-run", before)
+        self.page.locator(f"{PLAYER}:not([data-run='{before}'], [data-bent])").wait_for()
 
     def type(self, label, text):
         box = self.page.get_by_role("textbox", name=label)

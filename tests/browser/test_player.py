@@ -80,8 +80,7 @@ def test_slider_and_safe_step(tab):
         tab.page.get_by_role("slider", name="Step size η").press("ArrowRight")
     assert (tab.query["eta"], tab.step) == ("0.5", 3)
     with tab.new_run():
-        tab.click_text("More on the descent")
-        tab.button("Use the safe step size, 1/L").click()
+        tab.button("Safe step size, 1/L").click()
     assert float(tab.query["eta"]) == pytest.approx(1 / fit_of("?").problem.smoothness, rel=1e-5)
 
 

@@ -35,7 +35,7 @@ def test_a_refused_table_is_named_until_another_arrives():
     app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1\n").run()
     assert "no column “height”" in alerts(app)
     app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1,5,6\n1,1,1\n").run()
-    app.text_input(key="setting-eta-typed").set_value("1").run()
+    app.selectbox(key="setting-schedule").set_value("sqrt").run()
     assert "earlier table is still in use" in alerts(app)
     app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,3,1\n").run()
     assert alerts(app) == ""

@@ -1,0 +1,57 @@
+/** Axes around a drag: a map keeps its frame, and a curve gets a new one. @import {Panel, Scene} from "./types.js" */
+
+/** @param {Panel} panel @param {number[][]} ranges @returns {Panel} */
+function framed(panel, [across, up]) {
+  const { layout } = panel.figure;
+  const axes = { xaxis: { ...layout.xaxis, range: across }, yaxis: { ...layout.yaxis, range: up } };
+  return {
+    ...panel,
+    figure: { ...panel.figure, layout: { ...layout, ...axes } },
+    stamp: `${panel.stamp} ${across} ${up}`,
+  };
+}
+
+/**
+ * Python frames each run anew. After a drag the old frame stays, if the run's start and its optimum are still in it.
+ * @param {Scene} scene
+ * @param {Scene} before
+ * @returns {Scene}
+ */
+export function withFramesOf(scene, before) {
+  const stage = scene.stage.map((panel) => {
+    const old = before.stage.find(({ id }) => id === panel.id);
+    const bands = panel.layers.find((layer) => layer.kind === "Contour");
+    if (!old?.plane || !panel.plane || !bands) return panel;
+    const [ranges, wanted] = [old, panel].map(({ figure: { layout } }) => [layout.xaxis.range, layout.yaxis.range]);
+    const holds = [bands.x.data, bands.y.data].every((ticks, axis) => {
+      const [[low, high], [from, to]] = [ranges[axis], wanted[axis]];
+      // A frame is at least a quarter margin on each side.
+      const margin = (to - from) / 4;
+      return ticks[0] < low && high < ticks[ticks.length - 1] && low < from + margin && to - margin < high;
+    });
+    return holds ? framed(panel, ranges) : panel;
+  });
+  return { ...scene, stage };
+}
+
+/**
+ * Where no server will do it, fit the axes of each curve to its new values, or keep those that it had `before`.
+ * @param {Scene} scene @param {Scene} [before] @returns {Scene}
+ */
+export function withCurvesFramed(scene, before) {
+  const fit = (/** @type {Panel} */ panel) => {
+    const old = before && [...before.stage, ...before.curves].find(({ id }) => id === panel.id);
+    if (old?.layers.some(({ kind }) => kind === "Graph")) return { ...panel, figure: old.figure, stamp: old.stamp };
+    const log = panel.figure.layout.yaxis?.type === "log";
+    const values = panel.layers.flatMap((layer) => (layer.kind === "Graph" ? [...layer.values.data] : []));
+    const heights = (log ? values.map(Math.log10) : values).filter(Number.isFinite);
+    if (!heights.length) return panel;
+    const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
+    const room = 0.08 * (high - low) || 1;
+    return framed(panel, [
+      [0, Math.max(scene.steps, 1)],
+      [low - room, high + room],
+    ]);
+  };
+  return { ...scene, stage: scene.stage.map(fit), curves: scene.curves.map(fit) };
+}

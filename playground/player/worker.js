@@ -1,0 +1,52 @@
+/**
+ * Redoes a scene's runs off the page's thread. `player.assets` joins this and its imports into one script.
+ * @import {Answer, Edits, Follow, Order} from "./recipe.js"
+ */
+import { mix, stack } from "./algebra.js";
+import { Rerun } from "./rerun.js";
+import { surveyor } from "./terrain.js";
+
+/** The points of a grid, row by row from the bottom, as a column for each feature. @param {Follow} grid */
+function placesOf({ ticks, matrix, offset }) {
+  const [x, y] = (ticks ?? []).map(({ data }) => Array.from(data));
+  const grid = y ? y.flatMap((up) => x.map((across) => [across, up])) : x.map((across) => [across]);
+  const points = matrix ? grid.map((point) => mix(Float64Array.from(point), matrix.data, offset?.data.slice())) : grid;
+  const all = stack(points);
+  return Array.from(points[0], (_, j) => all.filter((_, at) => at % points[0].length === j));
+}
+
+/**
+ * A run that has not been edited since the last answer is not done again, and a design is sent only when it is new.
+ * @param {Order} order
+ * @returns {(edits: Edits) => Answer}
+ */
+function answering({ recipes, grids, grounds, hessians }) {
+  const reruns = recipes.map((recipe) => new Rerun(recipe, hessians));
+  const [places, surveyors] = [grids.map(placesOf), grounds.map(surveyor)];
+  /** @type {{asked: string, outcome: Answer["runs"][0]}[]} */
+  const done = [];
+  /** @type {unknown[]} */
+  const designed = [];
+  return (edits) => {
+    const runs = reruns.map((rerun, at) => {
+      const asked = JSON.stringify({ ...edits, runs: edits.runs[at] });
+      if (done[at]?.asked !== asked) done[at] = { asked, outcome: rerun.run(edits.runs[at], edits) };
+      return done[at].outcome;
+    });
+    const designs = grids.map(({ run }, at) => {
+      const { model } = reruns[run ?? 0];
+      if (!model || designed[at] === model) return null;
+      designed[at] = model;
+      return model.features.design(places[at]);
+    });
+    return { runs, designs, terrains: surveyors.map((survey) => survey(reruns, runs)) };
+  };
+}
+
+/** @type {ReturnType<typeof answering>} */
+let answer;
+self.onmessage = (/** @type {MessageEvent<{order?: Order, edits: Edits}>} */ { data: { order, edits } }) => {
+  if (order) answer = answering(order);
+  const reply = answer(edits);
+  self.postMessage(reply, { transfer: reply.designs.flatMap((design) => (design ? [design.buffer] : [])) });
+};

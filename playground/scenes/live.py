@@ -1,0 +1,108 @@
+"""A scene's sliders, and what the browser needs to redo its runs while one is held."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from playground.errors import InputError
+from playground.models.problem import FitProblem
+from playground.runs.single import Run
+from playground.scenes.model import Live, Panel, Product, Scene, Slider, Track
+from playground.scenes.palette import RUN_COLOURS
+from playground.scenes.race import LETTERS, SYMBOLS
+from playground.scenes.recipes import MOST_WORK, recipe_of, work_of
+from playground.settings.kinds import Number
+from playground.settings.table import SLIDER_KEYS, TABLE, Settings, race_settings, racing
+
+Settle = Callable[[Settings], Settings]
+
+
+def with_live(scene: Scene, s: Settings) -> Scene:
+    """A slider that bends no run is answered by the server, on release."""
+    runs = _redoable(scene)
+    if racing(s):
+        sliders = [slider for key in SLIDER_KEYS for slider in _race_sliders(s, key, scene.runs)]
+    else:
+        keys = [key for key in SLIDER_KEYS if TABLE[key].applies(s)]
+        sliders = [_slider(s, key, range(len(runs)), scene.runs[:1]) for key in keys]
+    sliders = [slider if runs else replace(slider, runs=()) for slider in sliders]
+    return replace(scene, live=Live(sliders, _recipes(runs, s), ("start", "points") if runs else ()))
+
+
+def with_lesson_live(scene: Scene, s: Settings, settle: Settle) -> Scene:
+    """A control is live if `settle` hands it on as it is, and every picture follows the run."""
+    follows = all(any(track.follows for track in _series(panel)) for panel in scene.stage)
+    runs = _redoable(scene) if follows else ()
+    sliders = []
+    for key in SLIDER_KEYS:
+        if key in s.adjustable and TABLE[key].applies(s):
+            stops = cast(Number, TABLE[key].kind).stops
+            live = runs and _handed_on(s, settle, key, (stops[0], stops[-1]))
+            sliders.append(_slider(s, key, range(len(runs)) if live else (), scene.runs[:1]))
+    moves = ("start",) if runs and "start" in s.adjustable and _handed_on(s, settle, "start", ("random",)) else ()
+    needed = moves or any(slider.runs for slider in sliders)
+    return replace(scene, live=Live(sliders, _recipes(runs, settle(s)) if needed else (), moves))
+
+
+def _each_run(s: Settings) -> list[Settings]:
+    return [replace(each, runs=()) for each in race_settings(s)] if racing(s) and s.runs else [s]
+
+
+def _recipes(runs: Sequence[Run], s: Settings) -> list[Any]:
+    settings = _each_run(s)
+    return [recipe_of(run, settings[at % len(settings)]) for at, run in enumerate(runs)]
+
+
+def _handed_on(s: Settings, settle: Settle, key: str, trials: Sequence[Any]) -> bool:
+    """Whether each trial value reaches every run, and changes nothing else."""
+    try:
+        before = _each_run(settle(s))
+        return all(
+            _each_run(settle(replace(s, **{key: value}))) == [replace(each, **{key: value}) for each in before]
+            for value in trials
+        )
+    except InputError:
+        return False
+
+
+def _series(panel: Panel) -> Iterator[Track | Product]:
+    for layer in panel.layers:
+        yield from (part for part in vars(layer).values() if isinstance(part, Track | Product))
+
+
+def _redoable(scene: Scene) -> Sequence[Run]:
+    """The runs, if they are small enough and all that moves on the stage can follow them."""
+    for series in (each for panel in scene.stage for each in _series(panel)):
+        track = series.coefficients if isinstance(series, Product) else series
+        if "step" in track.by and not (series.follows or track.follows):
+            return ()
+    return scene.runs if sum(map(work_of, scene.runs)) <= MOST_WORK else ()
+
+
+def _slider(s: Settings, key: str, bends: Sequence[int], runs: Sequence[Run]) -> Slider:
+    kind = cast(Number, TABLE[key].kind)
+    slider = Slider(
+        key, TABLE[key].label, SYMBOLS[key], getattr(s, key), kind.stops, (kind.low, kind.high), list(bends)
+    )
+    if key != "eta":
+        return slider
+    smoothness = next((run.problem.smoothness for run in runs if isinstance(run.problem, FitProblem)), None)
+    return replace(slider, later=s.eta_after, safe=float(f"{1 / smoothness:.6g}") if smoothness else None)
+
+
+def _race_sliders(s: Settings, key: str, runs: Sequence[Run]) -> list[Slider]:
+    """Each run has its own η. Another setting has one slider, unless the runs differ in it."""
+    members = {at: each for at, each in enumerate(race_settings(s)) if TABLE[key].applies(each)}
+    if key != "eta" and len({getattr(each, key) for each in members.values()}) == 1:
+        shared = _slider(members[min(members)], key, list(members), ())
+        return [replace(shared, owners=list(members)) if any(key in dict(run) for run in s.runs) else shared]
+    return [
+        replace(
+            _slider(each, key, [at], runs[at : at + 1]),
+            label=f"{TABLE[key].label}, {LETTERS[at]}",
+            symbol=f"{SYMBOLS[key]} of {LETTERS[at]}",
+            colour=RUN_COLOURS[at],
+            owners=[at],
+        )
+        for at, each in members.items()
+    ]

@@ -1,0 +1,193 @@
+"""A run as plain data, from which the browser does it again: its formulas as programs, and the numbers they act on."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playground.engine.methods import CONSTANTS
+from playground.engine.noise import Batches, Jitter
+from playground.engine.optimiser import EtaChanges
+from playground.formulas.parser import parse
+from playground.formulas.program import Program
+from playground.formulas.tokens import Vocabulary
+from playground.models import kernels
+from playground.models.problem import FitProblem
+from playground.runs.scores import MOST_DRAWN
+from playground.runs.single import Run
+from playground.settings.table import Settings
+
+# Multiplications for all of a scene's runs, which take the browser about a quarter of a second.
+MOST_WORK = 8e7
+MOST_BYTES = 200_000
+# What a row's cost, and one operation of a formula, take in multiplications.
+ROW_WORK, OPERATION_WORK = 25, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    """An array that travels unrounded."""
+
+    values: NDArray[Any]
+
+
+def exact(values: ArrayLike) -> Exact:
+    return Exact(np.asarray(values, dtype=float))
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRecipe:
+    """`formula` takes the sum of `term` over the features. A `factored` kernel is in the RKHS form."""
+
+    term: Program
+    formula: Program
+    degree: int
+    factored: bool
+    tolerance: float = kernels.TOLERANCE
+
+
+@dataclass(frozen=True, eq=False)
+class DataRecipe:
+    """Rows of `x` become monomials with these `exponents`, are standardised, meet the `kernel`, and gain a bias.
+
+    `cost` gives a row's cost and slope, and `penalty` a weight's with its curvature too. A cost that `fades` has no
+    minimum on separable data. `reach` sets the ceiling where λ does, and `digest` is equal for equal features.
+    """
+
+    digest: str
+    x: Exact
+    y: Exact
+    held_out: NDArray[np.bool_]
+    exponents: list[list[int]] | None
+    scale: bool
+    bias: bool
+    kernel: KernelRecipe | None
+    cost: Program
+    curvature: Program
+    penalty: Program
+    proximal: tuple[Program, Program] | None
+    mean: bool
+    free_bias: bool
+    fades: bool
+    reach: float | None
+    from_typed: Exact | None
+
+
+@dataclass(frozen=True, eq=False)
+class SurfaceRecipe:
+    first: Program
+    second: Program
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """`values` holds the numbers that a slider may change, and `constants` names those that `rule` takes.
+
+    `start` is (b, α) in the RKHS form. A `typed_start` is fixed in the data's own units. What the seed draws comes
+    ready drawn, in `batches` or `jitter`.
+    """
+
+    problem: DataRecipe | SurfaceRecipe
+    start: Exact
+    typed_start: bool
+    values: dict[str, float]
+    eta_after: EtaChanges
+    steps: int
+    tol: float
+    rule: Program
+    constants: tuple[str, ...]
+    uses_hessian: bool
+    schedule: Program
+    search: str | None
+    batches: dict[str, Any] | None
+    jitter: Exact | None
+    ceiling: float
+    settles: bool
+    lowest: float | None
+
+
+def work_of(run: Run) -> float:
+    """Infinite for a run whose numbers are too many to send."""
+    problem, optimiser, size = run.problem, run.optimiser, run.path.weights.shape[1]
+    effort = optimiser.effort(problem.overshoot(optimiser.eta), problem.convex)
+    noise = optimiser.noise
+    sent = optimiser.steps * noise.size * (2 if isinstance(noise, Batches) else 8) if noise else 0
+    if isinstance(problem, FitProblem):
+        x = problem.split.dataset.x
+        rows, size = len(x), problem.features.parameters
+        evaluation, sent = rows * (size + ROW_WORK), sent + x.nbytes
+    else:
+        rows, evaluation = 0, OPERATION_WORK * len(problem.objective.first.steps)
+    if rows > MOST_DRAWN or sent > MOST_BYTES:
+        return np.inf
+    solving = size**2 * (rows + 30 * size) if optimiser.method.uses_hessian else 0
+    rule = (size + OPERATION_WORK) * len(optimiser.program.steps)
+    return optimiser.steps * (effort.evaluations * evaluation + solving + rule + 30 * OPERATION_WORK)
+
+
+def recipe_of(run: Run, s: Settings) -> Recipe:
+    problem, optimiser, noise = run.problem, run.optimiser, run.optimiser.noise
+    start, search = run.path.weights[0], optimiser.schedule.search
+    if isinstance(problem, FitProblem) and problem.features.kernel:
+        start = run.start.numbers(problem.features.parameters)
+    draws = list(islice(noise.draws(), optimiser.steps)) if noise else []
+    batches = None
+    if isinstance(noise, Batches):
+        order = np.concatenate(draws).astype(np.uint8 if noise.rows <= 256 else np.int16)
+        batches = {"rows": noise.rows, "size": noise.size, "order": Exact(order)}
+    return Recipe(
+        problem=_data_recipe(problem, s)
+        if isinstance(problem, FitProblem)
+        else SurfaceRecipe(problem.objective.first, problem.objective.second),
+        start=exact(start),
+        typed_start=isinstance(run.start.choice, tuple),
+        values={"eta": optimiser.eta, "lam": s.lam, "gamma": s.gamma, **optimiser.constants},
+        eta_after=optimiser.eta_after,
+        steps=optimiser.steps,
+        tol=optimiser.tol,
+        rule=optimiser.program,
+        constants=CONSTANTS,
+        uses_hessian=optimiser.method.uses_hessian,
+        schedule=optimiser.schedule.program,
+        search=search.find.__name__ if search else None,
+        batches=batches,
+        jitter=exact(noise.sigma * np.array(draws)) if isinstance(noise, Jitter) else None,
+        ceiling=problem.ceiling,
+        settles=problem.stops_when_flat,
+        lowest=problem.lowest,
+    )
+
+
+def _data_recipe(problem: FitProblem, s: Settings) -> DataRecipe:
+    """The settings say what the penalty would be, which a problem with λ = 0 has forgotten."""
+    features, objective, dataset = problem.features, problem.objective, problem.split.dataset
+    kernel = None
+    if features.kernel:
+        family = features.kernel.family
+        term = kernels.COMPARISONS[family.comparison].program
+        kernel = KernelRecipe(term, family.program, features.kernel.degree, features.pivots is not None)
+    return DataRecipe(
+        digest=hashlib.sha256(repr(problem.features_digest).encode()).hexdigest()[:16],
+        x=exact(dataset.x),
+        y=exact(dataset.y),
+        held_out=problem.split.held_out,
+        exponents=None,
+        scale=problem.choices.scale,
+        bias=features.bias,
+        kernel=kernel,
+        cost=objective.cost.with_slope,
+        curvature=objective.cost.programs[2],
+        penalty=SQUARES,
+        proximal=None,
+        mean=problem.loss.mean,
+        free_bias=s.bias == "free",
+        fades=True,
+        reach=objective.gradient_bound**2,
+        from_typed=None if kernel else exact(problem.from_own_units),
+    )
+
+
+SQUARES = Program(["w"], [parse(text, Vocabulary("the penalty", ("w",), "")) for text in ("w^2", "2*w", "2")])
