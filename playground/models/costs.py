@@ -46,6 +46,10 @@ class Term:
     def with_slope(self) -> Program:
         return Program(self.variables, self.trees[:2])
 
+    @cached_property
+    def with_curvature(self) -> Program:
+        return Program(self.variables, self.trees)
+
     def __call__(self, *values: Array | float, order: int = 0) -> Array:
         with np.errstate(over="ignore"):
             [result] = self.programs[order](*values)

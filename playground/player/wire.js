@@ -12,7 +12,7 @@ export async function decode(bytes) {
   const buffer = await new Response(inflated).arrayBuffer();
   const length = new DataView(buffer).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
-  return JSON.parse(text, (_, value) => (value?.offset === undefined ? value : array(value, buffer, 4 + length)));
+  return JSON.parse(text, (_, value) => (typeof value?.offset !== "number" ? value : array(value, buffer, 4 + length)));
 }
 
 /**

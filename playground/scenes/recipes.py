@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from playground.engine.methods import CONSTANTS
 from playground.engine.noise import Batches, Jitter
 from playground.engine.optimiser import EtaChanges
-from playground.formulas.parser import parse
 from playground.formulas.program import Program
-from playground.formulas.tokens import Vocabulary
 from playground.models import kernels
+from playground.models.costs import PENALTIES
 from playground.models.problem import FitProblem
 from playground.runs.scores import MOST_DRAWN
 from playground.runs.single import Run
@@ -54,7 +53,8 @@ class DataRecipe:
     """Rows of `x` become monomials with these `exponents`, are standardised, meet the `kernel`, and gain a bias.
 
     `cost` gives a row's cost and slope, and `penalty` a weight's with its curvature too. A cost that `fades` has no
-    minimum on separable data. `reach` sets the ceiling where λ does, and `digest` is equal for equal features.
+    minimum on separable data. `reach`/λ sets the ceiling if the slope is bounded.
+    `digest` is equal for equal features.
     """
 
     digest: str
@@ -164,7 +164,7 @@ def recipe_of(run: Run, s: Settings) -> Recipe:
 def _data_recipe(problem: FitProblem, s: Settings) -> DataRecipe:
     """The settings say what the penalty would be, which a problem with λ = 0 has forgotten."""
     features, objective, dataset = problem.features, problem.objective, problem.split.dataset
-    kernel = None
+    kernel, penalty = None, PENALTIES[s.penalty]
     if features.kernel:
         family = features.kernel.family
         term = kernels.COMPARISONS[family.comparison].program
@@ -174,20 +174,17 @@ def _data_recipe(problem: FitProblem, s: Settings) -> DataRecipe:
         x=exact(dataset.x),
         y=exact(dataset.y),
         held_out=problem.split.held_out,
-        exponents=None,
+        exponents=features.monomials.powers.tolist() if features.monomials else None,
         scale=problem.choices.scale,
         bias=features.bias,
         kernel=kernel,
         cost=objective.cost.with_slope,
         curvature=objective.cost.programs[2],
-        penalty=SQUARES,
-        proximal=None,
+        penalty=penalty.with_curvature,
+        proximal=penalty.proximal_programs if penalty.proximal else None,
         mean=problem.loss.mean,
         free_bias=s.bias == "free",
-        fades=True,
-        reach=objective.gradient_bound**2,
+        fades=objective.cost.never_zero,
+        reach=None if not objective.cost.bounded_slope else 0.0 if penalty.proximal else objective.gradient_bound**2,
         from_typed=None if kernel else exact(problem.from_own_units),
     )
-
-
-SQUARES = Program(["w"], [parse(text, Vocabulary("the penalty", ("w",), "")) for text in ("w^2", "2*w", "2")])

@@ -10,7 +10,7 @@ from playground.engine.methods import METHODS
 from playground.engine.trace import Trace
 from playground.runs.single import SurfaceRun
 from playground.scenes import figures
-from playground.scenes.model import Layer, LegendEntry, Marks, Panel, Pick, Product, Trail, by_step, fixed
+from playground.scenes.model import Layer, LegendEntry, Marks, Panel, Pick, Product, Track, Trail, by_step, fixed, following
 from playground.surfaces.problem import SurfaceProblem
 from playground.surfaces.rounding import values_at
 from playground.surfaces.surface import extent
@@ -35,8 +35,8 @@ class Parabolas(NamedTuple):
     caption: str
 
 
-def on_the_curve(path: Trace) -> Array:
-    return np.column_stack([path.weights, path.losses])
+def on_the_curve(path: Trace) -> Track:
+    return by_step(np.column_stack([path.weights, path.losses]), following(path, "weights", "losses"))
 
 
 def curve_alone(problem: SurfaceProblem, slot: str, layers: list[Layer]) -> Panel:
@@ -82,7 +82,7 @@ def side_view(run: SurfaceRun, slot: str, colour: str) -> Panel:
                 Marks(by_step(x), by_step(y), "diamonds", PARABOLA),
             ]
             keys.append(LegendEntry("━", PARABOLA, "parabola that the step trusts"))
-    panel = curve_alone(run.problem, slot, [*layers, Trail(by_step(on_the_curve(path)), colour)])
+    panel = curve_alone(run.problem, slot, [*layers, Trail(on_the_curve(path), colour)])
     return replace(panel, keys=[*keys, *panel.keys], caption=caption)
 
 

@@ -90,8 +90,8 @@ def surface_panel(problem: SurfaceProblem, slot: str, layers: Sequence[Layer], b
 
 def race_panel(problem: SurfaceProblem, paths: Sequence[Trace], colours: Sequence[str]) -> Panel:
     """Several paths on one surface or curve."""
-    places = [on_the_curve(path) if problem.size == 1 else path.weights for path in paths]
-    trails: list[Layer] = [Trail(by_step(each), colour) for each, colour in zip(places, colours, strict=False)]
+    places = [on_the_curve(path) if problem.size == 1 else track_of(path, "weights") for path in paths]
+    trails: list[Layer] = [Trail(each, colour) for each, colour in zip(places, colours, strict=False)]
     return (curve_alone if problem.size == 1 else surface_panel)(problem, "surface0", trails)
 
 
