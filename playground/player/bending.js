@@ -20,6 +20,9 @@ const ENDINGS = {
 /** @param {Panel} panel */
 const bandsOf = (panel) => panel.layers.find((layer) => layer.kind === "Contour" && layer.style === "bands");
 
+/** A class of the user's may be called anything. @param {any} trace */
+const isData = (trace) => ["@negative", "@positive"].includes(trace.marker?.color);
+
 export class Bender {
   /** @type {Map<Follow, Float64Array>} */
   designs = new Map();
@@ -115,7 +118,7 @@ export class Bender {
     if (terrain && terrain.plane.origin.data.length > 2)
       result.caption = "A slice of the weights, with the path projected onto it.";
     if (!changed) return result;
-    const data = panel.figure.data.filter(({ name }) => name !== OPTIMUM && !(terrain && name === "F"));
+    const data = panel.figure.data.filter((trace) => isData(trace) || !(trace.name === OPTIMUM || trace.name === "F"));
     if (data.length < panel.figure.data.length || terrain?.plane.turns) {
       const { layout } = panel.figure;
       const title = { ...layout.xaxis.title, text: layout.xaxis.title?.text.replace(OPTIMUM, "last step") };

@@ -119,7 +119,8 @@ export class Rerun {
     const given = start && problem.from_typed ? mix(Float64Array.from(start), problem.from_typed.data) : null;
     const first = given ?? recipe.start.data;
     const w = features.fromParameters(given || recipe.typed_start ? this.fromShown(first) : first);
-    const ceiling = problem.reach === null ? recipe.ceiling : lam * problem.reach ? 1e6 * Math.max(1, problem.reach / lam) : LARGEST;
+    const ceiling =
+      problem.reach === null ? recipe.ceiling : lam * problem.reach ? 1e6 * Math.max(1, problem.reach / lam) : LARGEST;
     // With no penalty, weights that get every row right can always do better by growing.
     const canSettle = (/** @type {State} */ { scores }) =>
       changed ? Boolean(lam || !problem.fades || scores?.some((f, i) => f * train.y[i] <= 0)) : recipe.settles;

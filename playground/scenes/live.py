@@ -87,7 +87,7 @@ def _slider(s: Settings, key: str, bends: Sequence[int], runs: Sequence[Run]) ->
     if key != "eta":
         return slider
     smoothness = next((run.problem.smoothness for run in runs if isinstance(run.problem, FitProblem)), None)
-    return replace(slider, later=s.eta_after, safe=float(f"{1 / smoothness:.6g}") if smoothness else None)
+    return replace(slider, later=s.eta_after, safe=float(f"{1 / smoothness:.6g}") if smoothness and s.hints else None)
 
 
 def _race_sliders(s: Settings, key: str, runs: Sequence[Run]) -> list[Slider]:

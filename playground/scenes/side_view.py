@@ -10,7 +10,19 @@ from playground.engine.methods import METHODS
 from playground.engine.trace import Trace
 from playground.runs.single import SurfaceRun
 from playground.scenes import figures
-from playground.scenes.model import Layer, LegendEntry, Marks, Panel, Pick, Product, Track, Trail, by_step, fixed, following
+from playground.scenes.model import (
+    Layer,
+    LegendEntry,
+    Marks,
+    Panel,
+    Pick,
+    Product,
+    Track,
+    Trail,
+    by_step,
+    fixed,
+    following,
+)
 from playground.surfaces.problem import SurfaceProblem
 from playground.surfaces.rounding import values_at
 from playground.surfaces.surface import extent
