@@ -37,8 +37,12 @@ def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
     """A page's settings from some that a link or a command gives."""
     typed = "formula" in given and given.get("versus") != "custom"
     surface = given.get("surface", "custom" if typed else RACE_SURFACE if page == "compare" else "bowl")
-    versus = "saddle" if page == "surfaces" and surface == "bowl" else "none"
+    versus = usual_versus(page, surface)
     return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **with_implied(given)})
+
+
+def usual_versus(page: str, surface: str) -> str:
+    return "saddle" if page == "surfaces" and surface == "bowl" else "none"
 
 
 def without_viewing(s: Settings) -> Settings:

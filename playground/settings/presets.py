@@ -6,7 +6,7 @@ from typing import Any
 from playground.engine.methods import METHODS, Method
 from playground.settings.defaults import surface_names, with_defaults
 from playground.settings.examples import OPENING_ETA
-from playground.settings.table import Settings, has_target, kernelled, on_curve, on_data, on_surface
+from playground.settings.table import Settings, kernelled, on_curve, on_data, on_surface
 
 PRESET_KEYS = ("eta", "lam", "gamma", "steps", "schedule")
 
@@ -15,9 +15,9 @@ def _method(s: Settings) -> Method:
     return METHODS[s.method]
 
 
-def _classifying_by_likeness(s: Settings) -> bool:
-    """These kernels lie between 0 and 1, so 2/L is near 7 whatever the data."""
-    return kernelled(s) and s.kernel != "poly" and s.form == "rkhs" and not has_target(s)
+def _bounded_kernel(s: Settings) -> bool:
+    """These kernels lie between 0 and 1, so the logistic 2/L is near 7 whatever the data."""
+    return kernelled(s) and s.kernel != "poly" and s.form == "rkhs"
 
 
 def _showing_saddle(s: Settings) -> bool:
@@ -27,15 +27,14 @@ def _showing_saddle(s: Settings) -> bool:
 # Each row that applies overrides those above it.
 PRESETS: list[tuple[Callable[[Settings], bool], Mapping[str, Any]]] = [
     (on_data, {"eta": OPENING_ETA}),
-    (lambda s: on_data(s) and s.data == "stretched" and s.model == "linear" and not s.scale, {"eta": 0.1}),
     (kernelled, {"lam": 0.001}),
-    (_classifying_by_likeness, {"eta": 6.0, "gamma": 2.0}),
-    (lambda s: _classifying_by_likeness(s) and "beta" in _method(s).reads, {"eta": 1.0}),
+    (_bounded_kernel, {"eta": 6.0, "gamma": 2.0}),
+    (lambda s: _bounded_kernel(s) and "beta" in _method(s).reads, {"eta": 1.0}),
     (lambda s: _method(s).ignores_scale and (on_surface(s) or kernelled(s)), {"eta": 0.1}),
     # So near the ridge, the path slides to the saddle point, lingers, and leaves the view only at the end.
     (_showing_saddle, {"start": (-2.5, 0.0001), "steps": 185}),
-    # Far from the minimum of a logistic loss, a whole Newton step overshoots.
-    (lambda s: on_data(s) and _method(s).uses_hessian, {"schedule": "backtracking"}),
+    # Far from the minimum, a whole Newton step overshoots, and so does any fixed step on an exponential.
+    (lambda s: on_data(s) and (_method(s).uses_hessian or s.cost == "exponential"), {"schedule": "backtracking"}),
 ]
 
 

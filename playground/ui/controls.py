@@ -136,7 +136,9 @@ class Controls:
         with st.container(key="datasets"):
             bound = self._bind("data", value, default=("default", value))
             label = f"{TABLE['data'].label}: {DATA_TITLES[value].rstrip('…')}"
-            st.pills(label, list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, required=True, **bound)
+            st.pills(
+                label, list(DATA_TITLES), format_func=DATA_TITLES.__getitem__, required=True, width="stretch", **bound
+            )
 
     def _method(self) -> None:
         with st.container(gap=None, key=f"method-{self.prefix}"):

@@ -9,9 +9,11 @@ from typing import Any, ParamSpec
 
 import streamlit as st
 
+from playground.engine.methods import TYPED_METHOD
 from playground.errors import InputError
 from playground.lessons import lesson_settings
 from playground.runs.sources import Upload
+from playground.runs.stable_step import RESHAPING_KEYS, stable_preset
 from playground.scenes.pages import with_runs
 from playground.settings.defaults import RACE_SURFACE, page_defaults, without_viewing
 from playground.settings.edits import edited, weights_of
@@ -69,6 +71,8 @@ class Visitor:
     widget_used: bool = False
     # The page of an experiment that has been opened and not yet shown.
     experiment_route: str = ""
+    # Switching page leaves the new page's query under the old page's path in the browser's history.
+    stray_address: tuple[str, dict[str, str]] | None = None
 
     @property
     def settings(self) -> Settings:
@@ -82,7 +86,7 @@ class Visitor:
         if self.experiment_route not in ("", route):
             return Rerun.EXPERIMENT
         if route != self.route or route not in self.pages:
-            return Rerun.LINK if query else Rerun.MENU
+            return Rerun.LINK if query and (route, query) != self.stray_address else Rerun.MENU
         if self.widget_used:
             return Rerun.WIDGET
         return Rerun.LINK if query and query != self.written_address else Rerun.REDRAW
@@ -148,7 +152,11 @@ class Visitor:
             # The address lists even the opening runs, which nobody has edited.
             with suppress(InputError):
                 s = replace(s, runs=()) if with_runs(replace(s, runs=()), self.upload) == s else s
-        self.pages[self.route] = self.own.changed(s, self._with_data_choices(values))
+        s = self.pages[self.route] = self.own.changed(s, self._with_data_choices(values))
+        if s.page == "fit" and s.method != TYPED_METHOD and "eta" not in values and RESHAPING_KEYS & set(values):
+            # The page itself reports data that cannot be fitted.
+            with suppress(InputError):
+                self.pages[self.route] = self.own.with_fitted_eta(s, stable_preset(s, self.upload))
 
     def _with_data_choices(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         if values.get("data", self.settings.data) == self.settings.data:
@@ -204,6 +212,7 @@ class Visitor:
         """Show these settings on their own page. Compare, where they came from, stays as it is."""
         self.open(s.page, write_query(s))
         self.experiment_route, self.fit_copied_to_compare = s.page, self._fit_settings()
+        self.stray_address = self.route, write_query(self.pages[s.page])
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -41,6 +41,22 @@ def test_so_does_the_first_run_of_a_method(method, model):
     assert fit(after("fit", {"model": model}, {"method": method})).verdict.did_well
 
 
+@pytest.mark.parametrize(
+    "choices",
+    [
+        [{"data": "wave"}, {"model": "poly"}],
+        [{"model": "kernel"}, {"cost": "squared"}],
+        [{"cost": "exponential"}],
+        [{"loss": "sum"}],
+    ],
+)
+def test_a_steep_problem_gets_a_shorter_step_until_it_is_left(choices):
+    visitor = after("fit", *choices)
+    assert fit(visitor).verdict.status in ("converged", "descending")
+    visitor.choose({"data": "blobs", "model": "linear", "cost": "logistic", "loss": "mean"})
+    assert (visitor.settings.eta, visitor.settings.schedule) == (0.3, "constant")
+
+
 def test_the_kernel_follows_the_moons():
     run = fit(after("fit", {"data": "moons"}, {"model": "kernel"}))
     scores = measure(run.problem, run.path.weights)
@@ -60,6 +76,11 @@ def test_a_typed_eta_is_kept_and_the_suited_one_offered(change):
     for visitor in (after("surfaces", {"eta": 0.2}, change), after("surfaces", change, query="eta=0.2")):
         assert (visitor.settings.eta, visitor.own.offer) == (0.2, {"eta": 0.002})
         assert visitor.own.accept_offer(visitor.settings).eta == 0.002
+
+
+def test_the_saddle_stays_beside_another_surface_only_if_it_was_asked_for():
+    assert after("surfaces", {"surface": "wells"}).settings.versus == "none"
+    assert after("surfaces", {"versus": "saddle"}, {"surface": "wells"}).settings.versus == "saddle"
 
 
 def test_a_typed_value_that_equals_the_default_is_kept_too():
