@@ -104,10 +104,10 @@ def to_numbers(plain: str, mark: str) -> Array:
 
 
 def class_key(label: str) -> float | str:
-    """Equal for labels of one class: numbers by value, words by `fold`."""
+    """Equal for labels of one class: numbers by value, words by `fold` and without a final full stop."""
     plain = fold(label).translate(_PLAIN_SIGNS)
     marks = [mark for mark in ".," if plain and first_misfit(plain, mark) is None]
-    return float(to_numbers(plain, marks[0])[0]) if marks else plain
+    return float(to_numbers(plain, marks[0])[0]) if marks else plain.removesuffix(".") or plain
 
 
 def number_text(value: float) -> str:

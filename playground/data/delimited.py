@@ -26,6 +26,7 @@ MAX_LINE_LENGTH = 100_000
 _SAMPLE_CELLS = 30
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DECLARED_SEPARATOR = re.compile(r'\A"?sep=([\t;|, :])"?[\t;, ]*$', re.IGNORECASE | re.MULTILINE)
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
@@ -69,6 +70,9 @@ def _find_separator(text: str) -> str:
     for separator in "\t;":
         if _divides_alike(sample, separator):
             return separator
+    # One column of 35,000 and the like is one column, and no class is called 000.
+    if all(_THOUSANDS.fullmatch(line.strip()) for line in sample[1:]) and any(",0" in line for line in sample):
+        return "\t"
     scores = {}
     for separator in SEPARATORS:
         numbers_by_width: Counter[int] = Counter()

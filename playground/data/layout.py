@@ -19,12 +19,20 @@ class Layout:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
+        self.header: list[str] | None
+        self.width: int
+        self._rows: Iterator[Row]
         sample = list(islice(grid.rows, SAMPLE_ROWS))
         if not sample:
             raise InputError("The table is empty.")
         numbered = [row for row in sample if not _is_comment(row) and any(map(is_number, row.cells))]
         # The lower half is the least likely to hold titles.
         typical = numbered[len(numbered) // 2 :]
+        self._first_skipped: Row | None = None
+        self._skipped = 0
+        if not typical and _is_table_of_words(sample):
+            self._take_words(sample)
+            return
         if not typical:
             raise InputError(
                 f"No row with a number was found; line {sample[0].line} reads {self._shown(sample[0])}. "
@@ -50,8 +58,15 @@ class Layout:
         self._first_whole_line = sample[start].line
         self._rows = chain((row for row in sample if row is not header), grid.rows)
         self.header = self._names(header, [r for r in numbered if r.line > header.line]) if header else None
-        self._first_skipped: Row | None = None
-        self._skipped = 0
+
+    def _take_words(self, sample: list[Row]) -> None:
+        """With no numbers to go by, the first row is the header if most of its words never come again."""
+        first, *below = (row for row in sample if not _is_comment(row))
+        self.width = len(first.cells)
+        recurring = sum(any(row.cells[at] == cell for row in below) for at, cell in enumerate(first.cells))
+        self.header = first.cells if 2 * recurring < self.width else None
+        self._header_line = self._first_whole_line = first.line
+        self._rows = chain((row for row in sample if row is not first or not self.header), self._grid.rows)
 
     @property
     def notes(self) -> list[str]:
@@ -171,6 +186,14 @@ class Layout:
         if not all(map(str.isdecimal, firsts)):
             return any(map(is_word, firsts))
         return self._grid.separator != "," or firsts == [str(at + 1) for at in range(len(firsts))]
+
+
+def _is_table_of_words(sample: list[Row]) -> bool:
+    """Unlike prose, it has rows of one length, and a column whose values repeat."""
+    rows = [row.cells for row in sample if not _is_comment(row)]
+    if len(rows) < 4 or len(set(map(len, rows))) > 1:
+        return False
+    return any(2 * len(set(column[1:])) <= len(column) for column in zip(*rows, strict=True))
 
 
 def _kind(row: Row, column: int) -> int:

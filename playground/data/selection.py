@@ -196,4 +196,5 @@ def _label_hint(table: Table, label: Column) -> str:
 
 
 def _target_hint(label: Column) -> str:
-    return f" To predict its numbers, set target to {quoted(label.name)}." if is_measurement(label) else ""
+    suits = is_measurement(label) and not roles.counts_rows(label)
+    return f" To predict its numbers, set target to {quoted(label.name)}." if suits else ""

@@ -62,6 +62,14 @@ def test_grades_and_codes_among_numbers_are_text_but_a_slip_is_refused():
         to_dataset(read(text.replace("\n7,", "\n7o,", 1)), ALL)
 
 
+@pytest.mark.parametrize(("header", "names"), [("cap,odour,class\n", ("cap=flat", "odour=none")), ("", None)])
+def test_a_table_of_nothing_but_text(header, names):
+    table = read(header + "flat,foul,p\nbell,none,e\nflat,none,e\nbell,foul,p\nFlat.,foul,p.\n")
+    data = to_dataset(table, suggest(table, Columns()))
+    assert (data.x.tolist(), data.y.tolist()) == ([[1, 0], [0, 1], [1, 1], [0, 0], [1, 0]], [1, -1, -1, 1, 1])
+    assert data.features == (names or ("column 1=flat", "column 2=none"))
+
+
 def test_names_with_commas_and_a_column_called_all():
     table = read('"a, b",all,c (cm),y\n5,1,4,0\n3,9,8,1\n')
     for asked, names in {"a, b": ("a, b",), 'c, "a, b"': ("c (cm)", "a, b"), "All": ("all",)}.items():
@@ -157,7 +165,7 @@ def test_a_sparse_test_file_may_lack_the_last_features():
     ("test", "message"),
     [
         ("width,y\n1,no\n2,yes\n", "test file: There is no column “size”"),
-        ("size,y\n1,no.\n2,yes.\n", "test file: “y” has the class “no.”"),
+        ("size,y\n1,nein\n2,ja\n", "test file: “y” has the class “ja”"),
         ("size,y\n1,no\n2,no\nbig,yes\n", "test file: Line 4 has “big”"),
     ],
 )

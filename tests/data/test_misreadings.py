@@ -170,3 +170,13 @@ def test_formulas_matter_only_where_they_are_used_and_unsaved():
     assert read_table(saved).preview(1)["b"] == ["2"]
     with pytest.raises(InputError, match="Line 2 of the sheet “Data” holds a formula"):
         read_table(workbook(Data=[["a", "y"], ["=1", "no"], ["=2", "yes"]]))
+
+
+@pytest.mark.parametrize(("name", "positive"), [("plus-minus.csv", "+"), ("not-prefix.csv", "admitted")])
+def test_the_page_guesses_the_course_files_positive_class(name, positive):
+    assert suggest(read_table(shared(f"misread/{name}").read_bytes()), Columns()).positive == positive
+
+
+def test_ripleys_test_file_gives_the_published_error():
+    result = playground.fit(shared("ripley_train.csv"), test_csv=shared("ripley_test.csv"), **NEWTON)
+    assert 1 - result.test_accuracy == pytest.approx(0.114)

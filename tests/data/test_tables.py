@@ -147,6 +147,7 @@ def test_numbers(text, values, note):
         ("", "is empty"),
         ("a,b,y\n", "No row with a number"),
         ("1\n2\n3\n", "one column"),
+        ("pay\n35,000\n42,500\n", "one column"),
         ("\0\1\0\0" * 9, "not text"),
         ('a,y\n7,1\n"1,234",0\n', "Line 3 has “1,234” in “a”.*decimals or thousands"),
         ("a;y\n1.234;0\n7;1\n", "Line 2 has “1.234”.*decimals or thousands"),
@@ -231,7 +232,13 @@ def mutated(random_, content):
 
 def test_any_bytes_give_a_table_or_one_plain_line():
     random_ = random.Random(0)
-    texts, book = [text.encode() for text in SPELLINGS.values()], workbook(Data=ROWS)
+    others = [
+        "@attribute a real\n@attribute 'b c' {p,q}\n@attribute y {0,1}\n@data\n1.5,p,0\n2,'q',1\n{0 3, 2 1}\n",
+        "+1 1:0.5 3:2\n-1 2:1e-3\n-1 1:4 # late\n",
+        "cap,class\nflat,p\nbell,e\nflat,e\nbell,p\n",
+        "a,set,y (positive: p)\n1,training,p\n2,test,q\n3,training,q\n",
+    ]
+    texts, book = [text.encode() for text in (*SPELLINGS.values(), *others * 3)], workbook(Data=ROWS)
     cases = [mutated(random_, random_.choice(texts)) for _ in range(1500)]
     cases += [random_.randbytes(random_.randrange(60)) for _ in range(200)]
     cases += [mutated(random_, book) for _ in range(30)]
@@ -245,6 +252,6 @@ def test_any_bytes_give_a_table_or_one_plain_line():
         assert [len(cells) for cells in table.preview(table.rows).values()] == [table.rows] * len(table.names)
         suggested = suggest(table, Columns())
         assert suggested.positive in (*class_names(table, suggested.label), "")
-        for columns in (Columns(), suggested):
+        for columns in (Columns(), suggested, Columns(features="all", target=table.names[0])):
             with suppress(InputError):
-                assert abs(to_dataset(table, columns).x).max() <= 1e15
+                assert abs(to_dataset(table.with_test(table), columns).x).max() <= 1e15
