@@ -74,7 +74,7 @@ def path_panel(runs: Sequence[Run]) -> Panel:
     """The contour, with the path of the run that the dial picks."""
     problem, paths = runs[0].problem, [run.path for run in runs]
     if not isinstance(problem, FitProblem):
-        places = padded([on_the_curve(path) if problem.size == 1 else path.weights for path in paths])
+        places = padded([on_the_curve(path).values if problem.size == 1 else path.weights for path in paths])
         return (curve_alone if problem.size == 1 else surface_panel)(
             problem, "surface0", [Trail(Track(places, ("dial", "step")))]
         )
