@@ -2,14 +2,16 @@
 
 import argparse
 
-from benchmarks import classroom, engine, latency, memory, playback
+from benchmarks import classroom, dragging, engine, latency, memory, playback
 
 BENCHMARKS = {
     "engine": engine.measure,
     "playback": playback.measure,
     "latency": latency.measure,
+    "dragging": dragging.measure,
     "memory": memory.measure,
     "classroom": classroom.measure,
+    "dragging-class": classroom.dragging_class,
     "largest-class": classroom.largest_class,
 }
 

@@ -17,6 +17,8 @@ CLASS = 100
 CLASS_SIZES = (80, 100, 120, 150, 200, 300)
 ARRIVAL_SECONDS, PAUSE, CHANGES = 60, 10, 12
 WAIT_TARGET = 5
+# A drag costs the server nothing, so these visitors send only its release.
+DRAGGING_CLASS, DRAGGING_PAUSE, SETTLED_SECONDS = 300, 20, 2
 # Each strains something else: long arrays, a large matrix, or the interpreter. {} is lowered until it is accepted.
 HEAVY_RUNS = (
     ("n=100000&tol=0&steps={}", 20_000),
@@ -42,14 +44,16 @@ class Outcome:
         return float(np.percentile(self.arrivals, 95))
 
 
-async def student(url: str, paths: Sequence[str], seed: int, pace: float, outcome: Outcome) -> None:
-    """Half the class has the linear run and half the kernel. No two ever type the same value."""
+async def student(
+    url: str, paths: Sequence[str], seed: int, pace: float, outcome: Outcome, pause: float = PAUSE
+) -> None:
+    """Half the class has the linear run and half the kernel. No two ever choose the same value."""
     rng = random.Random(seed)
     await asyncio.sleep(pace * rng.uniform(0, ARRIVAL_SECONDS))
     visitor = Visitor(url, list(DEFAULT_RUNS.values())[seed % 2])
     outcome.arrivals.append(await visitor.arrive(paths))
     for _ in range(CHANGES):
-        await asyncio.sleep(pace * PAUSE * rng.uniform(0.8, 1.2))
+        await asyncio.sleep(pace * pause * rng.uniform(0.8, 1.2))
         key, value = ("eta", 10 ** rng.uniform(-1, 1.3)) if rng.random() < 0.75 else ("lam", 10 ** rng.uniform(-3, -1))
         outcome.changes.append(await visitor.rerun(key, value))
     await visitor.socket.close()
@@ -75,14 +79,18 @@ async def _watch_memory(pid: int, outcome: Outcome) -> None:
         await asyncio.sleep(0.05)
 
 
-async def _lesson(server: Server, paths: Sequence[str], size: int, with_hog: bool) -> tuple[Outcome, Outcome]:
+async def _lesson(
+    server: Server, paths: Sequence[str], size: int, with_hog: bool, pause: float
+) -> tuple[Outcome, Outcome]:
     """First visitors alone, one after another, and then the class."""
     warm_up, alone, together = Outcome(), Outcome(), Outcome()
     for seed in range(-10, 0):
         await student(server.url, paths, seed, 0.01, alone if seed >= -8 else warm_up)
     watchers = [asyncio.create_task(_watch_memory(server.pid, together))]
     watchers += [asyncio.create_task(hog(server.url, together))] if with_hog else []
-    students = (asyncio.wait_for(student(server.url, paths, seed, 1, together), 400) for seed in range(size))
+    students = (
+        asyncio.wait_for(student(server.url, paths, seed, 1, together, pause), 40 * pause) for seed in range(size)
+    )
     together.errors = [error for error in await asyncio.gather(*students, return_exceptions=True) if error]
     for watcher in watchers:
         if not watcher.cancel():
@@ -90,9 +98,9 @@ async def _lesson(server: Server, paths: Sequence[str], size: int, with_hog: boo
     return alone, together
 
 
-def lesson(size: int, with_hog: bool = False) -> tuple[Outcome, Outcome]:
+def lesson(size: int, with_hog: bool = False, pause: float = PAUSE) -> tuple[Outcome, Outcome]:
     with serve() as server:
-        return asyncio.run(_lesson(server, first_visit_paths(server.url), size, with_hog))
+        return asyncio.run(_lesson(server, first_visit_paths(server.url), size, with_hog, pause))
 
 
 def _against(what: str, seconds: float, baseline: float, limit: float) -> Row:
@@ -114,6 +122,15 @@ def measure() -> Iterator[Row]:
     yield _against("The others' wait for a change, against that without", strained.wait, calm.wait, 2)
     yield _against("The same for arriving", strained.arrival, calm.arrival, 2)
     yield at_most("The server's peak memory", strained.megabytes, 690, " MB")
+
+
+def dragging_class() -> Iterator[Row]:
+    alone, full = lesson(DRAGGING_CLASS, pause=DRAGGING_PAUSE)
+    what = f"{DRAGGING_CLASS} visitors who drag and release every {DRAGGING_PAUSE} s"
+    yield at_most(f"{what}: errors", len(full.errors), 0, "")
+    detail = f"{full.wait / alone.wait:.1f}× a lone visitor's"
+    yield at_most("Their 95th-percentile wait from release to settled", full.wait, SETTLED_SECONDS, " s", detail)
+    yield at_most("The server's peak memory", full.megabytes, 690, " MB")
 
 
 def largest_class() -> Iterator[Row]:

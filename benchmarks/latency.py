@@ -10,15 +10,17 @@ from benchmarks.report import DEFAULT_RUNS, Row, at_most
 
 OPENINGS = 7
 MOVES = 12
-# Notes the time of each key press, and of the end of the first frame that shows a new run.
+# Notes when a key is let go, and the end of the first frame that shows a new run from the server.
+# The browser's own runs, at most one a frame, are only counted.
 STOPWATCH = """
-window.paints = [];
-addEventListener("keydown", () => (window.pressed = performance.now()), true);
+[window.paints, window.bends] = [[], 0];
+addEventListener("keyup", () => (window.pressed = performance.now()), true);
 let last;
 new MutationObserver(() => {
   const run = document.querySelector("[data-run]")?.dataset.run ?? document.querySelector(".gtitle")?.textContent;
   if (!run || run === last) return;
   last = run;
+  if (document.querySelector("[data-bent]")) return void window.bends++;
   requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => window.paints.push(performance.now());
@@ -46,7 +48,7 @@ def opening(browser: Browser, url: str) -> float:
     return wait
 
 
-def _move_eta(page: Page) -> float:
+def move_eta(page: Page) -> float:
     page.wait_for_timeout(700)
     painted = page.evaluate("window.paints.length")
     page.get_by_role("slider", name="Step size η").press("ArrowRight")
@@ -56,7 +58,7 @@ def _move_eta(page: Page) -> float:
 def moving_eta(browser: Browser, *urls: str) -> list[float]:
     """The median wait at each address, moving in turns, each time to a value that the server has not seen."""
     pages = [_open(browser, url)[0] for url in urls]
-    turns = [[_move_eta(page) for page in pages] for _ in range(MOVES)]
+    turns = [[move_eta(page) for page in pages] for _ in range(MOVES)]
     for page in pages:
         page.close()
     return [median(waits) for waits in zip(*turns, strict=True)]
@@ -67,10 +69,10 @@ def measure() -> Iterator[Row]:
         # In turns, so that a busy moment hurts both; the first pair only warms the servers.
         pairs = [(opening(browser, ours.url), opening(browser, bare.url)) for _ in range(OPENINGS + 1)][1:]
         wait, bare_wait = map(median, zip(*pairs, strict=True))
-        yield _ratio("Opening the page, empty browser cache", wait, bare_wait, 1.3)
+        yield _ratio("Opening the page, empty browser cache", wait, bare_wait, 1.2)
         for name, query in DEFAULT_RUNS.items():
             wait, bare_wait = moving_eta(browser, f"{ours.url}/?{query}&eta=0.1&step=50", bare.url)
-            yield _ratio(f"Moving η, default {name} run", wait, bare_wait, 1.5)
+            yield _ratio(f"Moving η, release to settled picture, default {name} run", wait, bare_wait, 1.2)
 
 
 def _ratio(what: str, ours: float, bare: float, limit: float) -> Row:

@@ -1,10 +1,12 @@
 """A visitor without a browser: the same downloads, and Streamlit's own messages on a real websocket."""
 
 import asyncio
+import json
 import time
 from collections.abc import Sequence
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -47,7 +49,7 @@ class Visitor:
 
     def __init__(self, url: str, query: str) -> None:
         self.url, self.query = url, query
-        self.widgets: dict[str, str] = {}
+        self.player = ""
 
     async def arrive(self, paths: Sequence[str] = ()) -> float:
         began = time.perf_counter()
@@ -58,12 +60,13 @@ class Visitor:
         return time.perf_counter() - began
 
     async def rerun(self, key: str = "", value: float = 0) -> float:
-        """Type a value for a setting, if one is given, and wait until the page is whole."""
+        """Release a slider at a value, if one is given, and wait until the page is whole."""
         message = BackMsg()
         message.rerun_script.query_string = self.query
         if key:
-            box = self.widgets[f"setting-{key}-typed"]
-            message.rerun_script.widget_states.widgets.add(id=box, string_value=f"{value:.6g}")
+            event = {"event": "event", "value": {"slid": [{"set": {key: f"{value:.6g}"}}], "number": time.time()}}
+            trigger = _make_trigger_id(self.player, "events")
+            message.rerun_script.widget_states.widgets.add(id=trigger, json_trigger_value=json.dumps([event]))
         began, faults, played = time.perf_counter(), [], False
         await self.socket.send(message.SerializeToString())
         while True:
@@ -73,11 +76,12 @@ class Visitor:
                 break
             if answer.HasField("page_info_changed"):
                 self.query = answer.page_info_changed.query_string
-            if element.HasField("text_input"):
-                self.widgets[element.text_input.id.split("-", 2)[2]] = element.text_input.id
             if element.HasField("exception") or 'role="alert"' in element.html.body:
                 faults.append(element.exception.message or element.html.body)
-            played = played or element.HasField("bidi_component")
+            if element.HasField("bidi_component"):
+                played, self.player = True, element.bidi_component.id
         if faults or not played:
             raise RefusedError(*faults)
+        if key and float(dict(parse_qsl(self.query))[key]) != float(f"{value:.6g}"):
+            raise RefusedError(f"The release of {key} did not reach the address.")
         return time.perf_counter() - began

@@ -4,6 +4,7 @@
  * @import {Layer, NdArray, Series, Track} from "./types.js"
  */
 import { addScaled, mix, rowsOf, stack } from "./algebra.js";
+import { compile, spread } from "./program.js";
 
 /** @param {ArrayLike<number>} values @returns {Track} */
 export const fixed = (values) => ({
@@ -54,10 +55,13 @@ export class Follower {
   }
 
   /** @param {Follow} follow @returns {NdArray | null} */
-  values({ run, quantities, matrix, offset }) {
+  values({ run, quantities, matrix, offset, formulas }) {
     const outcome = run === null ? this.runs.reduce((a, b) => (b.steps > a.steps ? b : a)) : this.runs[run];
-    const parts = quantities.flatMap((name) => this.quantity(outcome, name) ?? []);
-    if (parts.length < quantities.length) return null;
+    const given = quantities.flatMap((name) => this.quantity(outcome, name) ?? []);
+    if (given.length < quantities.length) return null;
+    const columns = formulas && compile(formulas)(...given.map(({ data }) => Float64Array.from(data)));
+    const count = outcome.steps + 1;
+    const parts = columns?.map((column) => ({ data: spread(column, count), shape: [count] })) ?? given;
     if (parts.length === 1 && !matrix && !offset) return parts[0];
     const all = parts.map(rows);
     const joined = all[0].map((_, k) => Float64Array.from(all.flatMap((part) => [...part[k]])));

@@ -146,6 +146,8 @@ export class Rerun {
       losses: byStep(states.map(({ loss }) => loss)),
       gaps: byStep(states.map(({ loss }) => loss - lowest)),
       etas: byStep(states.map(({ eta }) => eta)),
+      next_etas: byStep(states.map(({ eta }, k) => states[k + 1]?.eta ?? (eta === states[1]?.eta ? eta : NaN))),
+      next_losses: byStep(states.map((_, k) => states[k + 1]?.loss ?? NaN)),
       gradient_norms: byStep(states.map(({ slope }) => slope)),
       weight_norms: byStep(states.map(({ w }) => Math.sqrt(dot(w, w)))),
     };

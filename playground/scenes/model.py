@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from playground.arrays import Array, View
 from playground.engine.optimiser import EtaChanges
 from playground.engine.trace import Trace
+from playground.formulas.program import Program
 from playground.runs.single import Run
 from playground.scenes.recipes import Recipe
 
@@ -27,6 +28,7 @@ class Follow:
     """How values follow a run that the browser redoes: its `quantities` side by side, `@ matrix + offset`.
 
     `of` is the run's `path.weights`; None stands for the longest run. docs/architecture.md lists the quantities.
+    `formulas`, if given, make the columns out of quantities that are one number a step.
     On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`.
     """
 
@@ -35,6 +37,7 @@ class Follow:
     matrix: Array | None = None
     offset: Array | None = None
     ticks: Sequence[Array] | None = None
+    formulas: Program | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from playground.runs.single import SurfaceRun
 from playground.scenes import figures, first_screen
 from playground.scenes.curves import descent_panels, loss_curve, loss_panel, step_sizes
 from playground.scenes.formulas import surface_formulas
+from playground.scenes.live_curve import with_following_steps
 from playground.scenes.model import (
     Chord,
     Follow,
@@ -59,7 +60,7 @@ def surfaces_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:
             Readout(f"{prefix}‖∇F‖", track_of(path, "gradient_norms")),
         ]
         if on_curve(s):
-            stage.append(side_view(run, f"surface{index}", colour))
+            stage.append(with_following_steps(side_view(run, f"surface{index}", colour), run))
             continue
         layers: list[Layer] = [
             Trail(track_of(path, "weights"), colour, fading_arrows(-path.gradients, following(path, "downhill")))
