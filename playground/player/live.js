@@ -165,6 +165,9 @@ export class Live {
     this.held = false;
     this.player.letGo();
     if (!this.served) return this.redo();
+    // After a refusal the sliders show the last values that worked, and what they show is what is asked for.
+    for (const slider of this.player.options.refused ? this.offered : [])
+      this.slid.set(slider, { value: slider.value, ...this.slid.get(slider) });
     /** @type {{set: Record<string, string>, owners?: number[] | null}[]} */
     const slid = [...this.slid].map(([{ key, owners }, { value, later }]) => ({
       owners,

@@ -83,6 +83,7 @@
  * @property {string[] | null} [controls] The settings that may be changed, if not all.
  * @property {boolean} [served] Whether a server answers events.
  * @property {number | null} [answered] The number of the last event that it has heard.
+ * @property {boolean} [refused] The scene is the last that worked, and not that of the page's settings.
  * @property {boolean} [share]
  * @property {boolean} [hideOutcome] Keeps the verdict and the path ahead out of sight.
  */

@@ -69,6 +69,7 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "hideOutcome": hides_outcome,
         "controls": s.show or s.adjustable or None,
         "served": True,
+        "refused": not is_current,
         "answered": st.session_state.get(ANSWERED),
     }
     header = json.dumps(options).encode()
