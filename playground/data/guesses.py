@@ -42,13 +42,15 @@ def likely_label(table: Table) -> Column:
 
 
 def likely_target(table: Table) -> Column | None:
-    """The number to predict in a table that has no likely label."""
+    """The number to predict in a table that names one, or has no likely label."""
     last = table.columns[-1]
     if last.mark:
         return last if last.mark.is_target else None
-    named = next((column for column in table.columns if fold(column.name) == "target"), last)
+    named = next((column for column in table.columns if fold(column.name) == "target"), None)
+    if named and is_measurement(named):
+        return named
     no_label = not 1 < _count_classes(likely_label(table)) <= min(FEW_CLASSES, max(table.rows / 2, 3))
-    return named if no_label and named.numbers is not None and not is_index(table, named) else None
+    return last if no_label and last.numbers is not None and not is_index(table, last) else None
 
 
 def is_measurement(column: Column) -> bool:

@@ -59,3 +59,14 @@ def test_features_and_a_target_are_picked(tab, tmp_path):
     assert not {"label", "positive", "x1"} & set(tab.query)
     tab.page.get_by_role("radio", name="Two").click()
     expect(tab.page.get_by_role("combobox", name="First feature")).to_be_visible()
+
+
+def test_iris_offers_its_other_columns(tab):
+    tab.open("?data=iris")
+    tab.click_text("Columns")
+    with tab.new_run():
+        tab.choose("Number to predict", "petal width (cm)")
+    assert tab.query["target"] == "petal width (cm)"
+    with tab.new_run():
+        tab.choose("Number to predict", "(none: predict the species)")
+    assert "target" not in tab.query

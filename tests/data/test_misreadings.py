@@ -149,6 +149,8 @@ def test_a_stray_row_is_no_class():
 def test_a_table_without_classes_is_taken_for_a_target():
     suggested = suggest(read("area,price\n" + "".join(f"{at * 3.5},{at * at}\n" for at in range(30))), Columns())
     assert (suggested.x1, suggested.target, suggested.label) == ("area", "price", "")
+    named = read("target,sex\n" + "".join(f"{at * at},{at % 2}\n" for at in range(30)))
+    assert suggest(named, Columns()).target == "target"
 
 
 def with_formulas(column):
