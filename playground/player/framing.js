@@ -1,4 +1,4 @@
-/** Axes around a drag: a map keeps its frame, and a curve gets a new one. @import {Panel, Scene} from "./types.js" */
+/** Axes around a drag: a map keeps its frame, and a curve gets a new one. @import {Panel, Projection, Scene} from "./types.js" */
 
 /** @param {Panel} panel @param {number[][]} ranges @returns {Panel} */
 function framed(panel, [across, up]) {
@@ -14,22 +14,24 @@ function framed(panel, [across, up]) {
 /**
  * Python frames each run anew. After a drag the old frame stays, if the run's start and its optimum are still in it.
  * @param {Scene} scene
- * @param {Scene} before
+ * @param {Map<string, {panel: Panel | null, plot: Projection | null}>} views
  * @returns {Scene}
  */
-export function withFramesOf(scene, before) {
+export function withFramesOf(scene, views) {
   const stage = scene.stage.map((panel) => {
-    const old = before.stage.find(({ id }) => id === panel.id);
+    const { panel: old, plot } = views.get(panel.id) ?? {};
     const bands = panel.layers.find((layer) => layer.kind === "Contour");
-    if (!old?.plane || !panel.plane || !bands) return panel;
-    const [ranges, wanted] = [old, panel].map(({ figure: { layout } }) => [layout.xaxis.range, layout.yaxis.range]);
+    const path = panel.layers.find((layer) => layer.kind === "Trail")?.points.values.data;
+    if (!old?.plane || !plot || !bands || !path) return panel;
+    const star = panel.figure.data.find(({ name }) => name === "optimum");
+    const ends = [path.subarray(0, 2), star ? [star.x.data[0], star.y.data[0]] : path.subarray(-2)];
+    const [low, high] = [plot.toData(plot.left, plot.top + plot.height), plot.toData(plot.left + plot.width, plot.top)];
     const holds = [bands.x.data, bands.y.data].every((ticks, axis) => {
-      const [[low, high], [from, to]] = [ranges[axis], wanted[axis]];
-      // A frame is at least a quarter margin on each side.
-      const margin = (to - from) / 4;
-      return ticks[0] < low && high < ticks[ticks.length - 1] && low < from + margin && to - margin < high;
+      const covered = ticks[0] < low[axis] && high[axis] < ticks[ticks.length - 1];
+      return covered && ends.every((end) => low[axis] < end[axis] && end[axis] < high[axis]);
     });
-    return holds ? framed(panel, ranges) : panel;
+    const { xaxis, yaxis } = old.figure.layout;
+    return holds ? framed(panel, [xaxis.range, yaxis.range]) : panel;
   });
   return { ...scene, stage };
 }

@@ -118,8 +118,7 @@ export class Player {
       if (!scene || this.live.held || awaited !== this.awaited) return;
       const again = scene.run === this.live.base?.run && JSON.stringify(next[1]) === JSON.stringify(this.options);
       this.awaited = 0;
-      if (awaited || !again)
-        await this.present(this.bent && this.scene ? withFramesOf(scene, this.scene) : scene, next[1]);
+      if (awaited || !again) await this.present(this.bent ? withFramesOf(scene, this.views) : scene, next[1]);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;
