@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,12 +14,17 @@ from playground.errors import InputError, quoted
 from playground.models.baselines import learn
 from playground.models.problem import FitProblem
 from playground.runs.advice import advised
+from playground.runs.function import FunctionRun, run_function
 from playground.runs.scores import measure, squared_errors
 from playground.runs.single import Run, run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset, suited_to_upload
 from playground.settings.defaults import page_defaults
 from playground.settings.links import parse_value
 from playground.settings.table import TABLE, Settings
+from playground.surfaces.function import Function
+
+if TYPE_CHECKING:
+    from playground.export.exporter import Exporter
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,22 @@ class Result:
     cause: str = field(default="", kw_only=True)
     advice: dict[str, Any] | None = field(default=None, kw_only=True)
     _source: tuple[Settings, Upload] = field(repr=False, compare=False, kw_only=True)
+    _run: Run = field(repr=False, compare=False, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "_source"}
+        return {each.name: getattr(self, each.name) for each in fields(self) if not each.name.startswith("_")}
+
+    def _exporter(self) -> "Exporter":
+        from playground.export.exporter import Exporter
+        from playground.export.function import FunctionExporter
+
+        run = self._run
+        return FunctionExporter(*self._source, run=run) if isinstance(run, FunctionRun) else Exporter(*self._source)
 
     def _repr_html_(self) -> str:
         from playground.export.html import notebook_frame
 
-        return notebook_frame(*self._source)
+        return notebook_frame(self._exporter().scene(), self._source[0])
 
 
 @dataclass(frozen=True)
@@ -64,8 +77,12 @@ def fit(csv: str | Path | None = None, *, test_csv: str | Path | None = None, **
     return fit_result(_parsed(settings), csv, test_csv)
 
 
-def surface(**settings: Any) -> Result:
-    """Descend one surface; keywords are a link's settings."""
+def surface(f: Function | None = None, *, gradient: Function | None = None, **settings: Any) -> Result:
+    """Descend one surface, or the function `f` of an array of weights; other keywords are a link's settings."""
+    if f is not None:
+        return _function_result(f, gradient, _parsed(settings))
+    if gradient is not None:
+        raise InputError("A gradient needs its function, as in surface(f, gradient=df, start=(1, 2)).")
     return surface_result(_parsed(settings))
 
 
@@ -125,6 +142,12 @@ def surface_result(given: Mapping[str, Any]) -> Result:
     return Result(**_outcome(run, s.hints), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
 
 
+def _function_result(f: Function, gradient: Function | None, given: Mapping[str, Any]) -> Result:
+    s, run = run_function(f, gradient, given)
+    notes, weights = run.notes + _unused(s, given), run.path.weights[-1].tolist()
+    return Result(**_outcome(advised(s, run), s.hints), weights=weights, notes=notes, _source=(s, None))
+
+
 def _quality(problem: FitProblem, weights: Array) -> dict[str, Any]:
     """Accuracies for classes, and mean squared errors for a target."""
     found: dict[str, Array | None] = dict.fromkeys(("train_accuracy", "test_accuracy"))
@@ -147,7 +170,7 @@ def _outcome(run: Run, hints: bool) -> dict[str, Any]:
         key: value if type(value) in (int, float) else TABLE[key].kind.format(value)
         for key, value in (verdict.advice or {}).items()
     }
-    outcome = {"status": verdict.status, "cause": verdict.cause, "advice": advice or None}
+    outcome = {"status": verdict.status, "cause": verdict.cause, "advice": advice or None, "_run": run}
     return outcome | {
         "verdict": sentence(verdict) if hints else without_limits(sentence(verdict)),
         "losses": run.path.losses.tolist(),

@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 from playground import api
 from playground.errors import InputError, quoted
-from playground.export.exporter import Exporter
 from playground.settings.links import ROUTES, query_of, read_query
 from playground.terminal import spell_out_missing_characters
 
@@ -62,7 +61,7 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
     if problems:
         raise InputError(problems[0])
     result = api.fit_result(given, arguments.csv, arguments.test_csv) if page == "fit" else api.surface_result(given)
-    exporter = Exporter(*result._source)
+    exporter = result._exporter()
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
             content = getattr(exporter, name)()

@@ -51,6 +51,13 @@ def descent_on_surface(effort: Effort, runs: int, operations: int) -> Job:
     return Job("Descending", seconds, 6 * effort.steps * runs, "the steps")
 
 
+def descent_on_function(effort: Effort, runs: int, size: int, evaluation: float) -> Job:
+    """`evaluation` is the seconds of one value and gradient. A Hessian takes two for each weight."""
+    seconds = _descent_seconds(effort, runs * evaluation, runs * (2 * size * evaluation + 1e-9 * size**3), runs * size)
+    cells = runs * (3 * effort.steps * size + 6 * size**2 * bool(effort.solves))
+    return Job("Descending", seconds, cells, "the steps or the number of weights")
+
+
 def stationary_points(operations: int) -> Job:
     return Job("Finding stationary points", 2000 * _formula_seconds(operations), lower="the formula's length")
 

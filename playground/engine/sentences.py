@@ -26,6 +26,7 @@ SENTENCES: dict[str, dict[tuple[str, str], tuple[str, str]]] = {
         ("minimum", ""): (CONVERGED, "on a convex loss a zero gradient is the global minimum"),
         ("minimum", "start"): (CONVERGED, "the start is already a minimum"),
         ("minimum", "in_view"): (CONVERGED, "this is a minimum, and none in view is lower"),
+        ("minimum", "nearby"): (CONVERGED, "nothing nearby is lower, though somewhere further off may be"),
         ("minimum", "guaranteed"): (CONVERGED, "{eta} is below 2/L = {guaranteed_eta}, where every step goes downhill"),
         ("minimum", "stable"): (CONVERGED, "{eta} is below 2/h = {stable_eta}, where the minimum is stable"),
         ("minimum", "lucky"): (CONVERGED, "{eta} is not below 2/h = {stable_eta}, so this start was lucky"),

@@ -103,6 +103,7 @@ def _at_rest(path: Trace, optimiser: Optimiser, facts: Facts) -> Verdict:
     if not facts.convex and path.losses[-1] - _lowest_elsewhere(facts) > _same_height(path) + 4 * remaining:
         return Verdict("converged", "local_minimum")
     case = "start" if not path.steps else "" if facts.convex else "in_view"
+    case = "nearby" if case == "in_view" and facts.heights_in_view[0] == np.inf else case
     if not case and optimiser.is_plain and facts.stable_eta is not None:
         eta = path.etas[-1]
         case = "guaranteed" if eta < (facts.guaranteed_eta or 0) else "stable" if eta < facts.stable_eta else "lucky"

@@ -48,19 +48,19 @@ class Exporter:
         return write_experiment(s, self.dataset if s.data == "file" else None)
 
     def html(self) -> bytes:
-        return standalone_page(self._scene(), self.settings).encode()
+        return standalone_page(self.scene(), self.settings).encode()
 
     def gif(self) -> bytes:
         # Imported late, because matplotlib costs memory that most visits never need.
         from playground.export.images import gif
 
-        scene = self._scene()
+        scene = self.scene()
         return gif(scene, self._dial(scene))
 
     def png(self) -> bytes:
         from playground.export.images import png
 
-        scene, step = self._scene(), self.settings.step
+        scene, step = self.scene(), self.settings.step
         return png(scene, scene.steps if step is None else min(step, scene.steps), self._dial(scene))
 
     def script(self, which: int = 0) -> bytes:
@@ -97,7 +97,7 @@ class Exporter:
         _, s = self.descents()[which]
         return run_surface(s, s.surface) if on_surface(s) else run_fit(s, load_dataset(s, self.upload))
 
-    def _scene(self) -> Scene:
+    def scene(self) -> Scene:
         return self.build_scene(self.settings, self.upload)
 
     def _dial(self, scene: Scene) -> int:

@@ -6,9 +6,7 @@ import json
 from string import Template
 
 from playground import player
-from playground.runs.sources import Upload
 from playground.scenes.model import Scene
-from playground.scenes.pages import page_scene
 from playground.scenes.wire import encode
 from playground.settings.table import Settings
 
@@ -59,7 +57,7 @@ def standalone_page(scene: Scene, s: Settings) -> str:
     )
 
 
-def notebook_frame(s: Settings, upload: Upload) -> str:
+def notebook_frame(scene: Scene, s: Settings) -> str:
     """In a frame of its own, so that the notebook keeps its keys and styles."""
-    page = html.escape(standalone_page(page_scene(s, upload), s))
+    page = html.escape(standalone_page(scene, s))
     return f'<iframe title="Descent Playground" srcdoc="{page}" style="width: 100%; height: 640px; border: 0"></iframe>'

@@ -16,7 +16,7 @@ from playground.data.roles import SET_COLUMN, TEST, TRAINING
 from playground.data.tables import table_of
 from playground.errors import InputError
 from playground.runs.scores import measure, squared_errors
-from playground.runs.single import FitRun, SurfaceRun
+from playground.runs.single import FitRun, Run, SurfaceRun
 
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Where a spreadsheet would start a formula. In many countries it splits cells at semicolons.
@@ -48,7 +48,7 @@ def _is_read_as_it_is(dataset: Dataset, label: str, labels: list[str]) -> bool:
     return all(np.array_equal(each.x, dataset.x) and np.array_equal(each.y, dataset.y) for each in readings)
 
 
-def trajectory_csv(run: FitRun | SurfaceRun) -> str:
+def trajectory_csv(run: Run) -> str:
     """A row for each step. Step 0 is the start, which no step size led to."""
     path = run.path
     columns = [
@@ -56,9 +56,14 @@ def trajectory_csv(run: FitRun | SurfaceRun) -> str:
         ("eta", np.append(np.nan, path.etas[1:])),
         ("loss", path.losses),
         ("gradient norm", path.gradient_norms),
-        *(_fit_columns(run) if isinstance(run, FitRun) else zip("xy", path.weights.T, strict=False)),
+        *(_fit_columns(run) if isinstance(run, FitRun) else _weight_columns(run)),
     ]
     return _csv([(name, _numbers(values)) for name, values in columns])
+
+
+def _weight_columns(run: Run) -> list[tuple[str, Array]]:
+    columns = enumerate(run.path.weights.T)
+    return [("xy"[at] if isinstance(run, SurfaceRun) else f"w[{at}]", values) for at, values in columns]
 
 
 def _fit_columns(run: FitRun) -> list[tuple[str, Array]]:

@@ -16,9 +16,8 @@ from playground.errors import InputError
 from playground.models.problem import FitProblem
 from playground.runs.remedies import Changes, remedies
 from playground.runs.single import FitRun, Run
-from playground.runs.translation import build_optimiser, build_problem, build_start
+from playground.runs.translation import AnyProblem, build_optimiser, build_problem, build_start
 from playground.settings.table import Settings
-from playground.surfaces.problem import SurfaceProblem
 
 AnyRun = TypeVar("AnyRun", bound=Run)
 # Estimated seconds for one trial, and for all of a run's.
@@ -74,7 +73,7 @@ def _rank(trace: Trace) -> tuple[float, float]:
     return trace.steps if trace.stop == Stop.SMALL_GRADIENT else np.inf, trace.losses[-1]
 
 
-def _ladder(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Array) -> Array:
+def _ladder(problem: AnyProblem, optimiser: Optimiser, start: Array) -> Array:
     """Round step sizes on both sides of the one that suits the method and the curvature."""
     method, facts = optimiser.method, problem.facts(start)
     limit = (
@@ -89,9 +88,7 @@ def _ladder(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: A
     return np.unique([float(f"{eta:.1g}") for eta in etas.clip(1e-9, 1e9)])
 
 
-def _run_in_stages(
-    problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Array, etas: Array, steps: int
-) -> list[Trace]:
+def _run_in_stages(problem: AnyProblem, optimiser: Optimiser, start: Array, etas: Array, steps: int) -> list[Trace]:
     """Ever longer, until one of the runs comes to rest."""
     job_of(problem, replace(optimiser, steps=steps), len(etas), etas.max()).begin()
     traces, until = [Trace.of_iterates(problem.objective, start[None])] * len(etas), 0
@@ -106,7 +103,7 @@ def _run_in_stages(
     return traces
 
 
-def _left(run: Run, problem: FitProblem | SurfaceProblem, optimiser: Optimiser, trial: Trace) -> float:
+def _left(run: Run, problem: AnyProblem, optimiser: Optimiser, trial: Trace) -> float:
     verdict = judge(trial, optimiser, problem.facts(trial.weights[-1]))
     if verdict.status == "converged":
         return 0

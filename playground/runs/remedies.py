@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from playground.engine.methods import PLAIN, RIVAL
 from playground.engine.noise import Batches, Jitter
 from playground.engine.schedules import CONSTANT, SEARCHING, SHRINKING
-from playground.runs.single import FitRun, Run, SurfaceRun
+from playground.models.problem import FitProblem
+from playground.runs.single import FitRun, Run
 from playground.settings.table import MAX_STEPS, Settings
-from playground.surfaces.surface import extent
 
 Changes = dict[str, Any]
 Remedy = Callable[[Settings, Run], list[Changes]]
@@ -61,11 +59,8 @@ def _tighter(s: Settings, run: Run) -> list[Changes]:
 
 
 def _other_start(s: Settings, run: Run) -> list[Changes]:
-    if not isinstance(run, SurfaceRun):
-        return []
-    here, minima = run.path.weights[0], run.problem.minima
-    starts = [here + extent(run.problem.surface.box) / 60, *(here + 0.7 * (each.point - here) for each in minima[:1])]
-    return [{"start": tuple(float(f"{value:.3g}") for value in start)} for start in np.array(starts)]
+    starts = [] if isinstance(run.problem, FitProblem) else run.problem.other_starts(run.path.weights[0])
+    return [{"start": tuple(float(f"{value:.3g}") for value in start)} for start in starts]
 
 
 def _fresh(s: Settings, run: Run) -> list[Changes]:

@@ -12,7 +12,14 @@ from playground.engine.trace import LARGEST, Trace
 from playground.engine.verdicts import Verdict, judge
 from playground.errors import InputError
 from playground.models.problem import FitProblem
-from playground.runs.translation import Start, build_optimiser, build_problem, build_start, build_surface_problem
+from playground.runs.translation import (
+    AnyProblem,
+    Start,
+    build_optimiser,
+    build_problem,
+    build_start,
+    build_surface_problem,
+)
 from playground.settings.table import Settings
 from playground.surfaces.problem import SurfaceProblem
 from playground.wording import number
@@ -20,7 +27,7 @@ from playground.wording import number
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    problem: FitProblem | SurfaceProblem
+    problem: AnyProblem
     optimiser: Optimiser
     start: Start
     path: Trace
@@ -71,6 +78,6 @@ def run_surface(s: Settings, name: str) -> SurfaceRun:
     return SurfaceRun(problem, optimiser, start, *_judged(problem, optimiser, start))
 
 
-def _judged(problem: FitProblem | SurfaceProblem, optimiser: Optimiser, start: Start) -> tuple[Trace, Verdict]:
+def _judged(problem: AnyProblem, optimiser: Optimiser, start: Start) -> tuple[Trace, Verdict]:
     [path] = solve(problem, optimiser, start.weights(problem)[None])
     return path, judge(path, optimiser, problem.facts(path.weights[-1]))

@@ -17,8 +17,11 @@ from playground.models.objective import DataObjective
 from playground.models.problem import FeatureChoices, FitProblem, LossChoices, fit_problem
 from playground.settings.defaults import chosen_view, curve_start
 from playground.settings.table import CONSTANT_KEYS, TABLE, Settings, value_of
+from playground.surfaces.function_problem import FunctionProblem
 from playground.surfaces.problem import SurfaceProblem, surface_problem
 from playground.wording import count
+
+AnyProblem = FitProblem | SurfaceProblem | FunctionProblem
 
 
 def build_problem(s: Settings, dataset: Dataset) -> FitProblem:
@@ -52,7 +55,7 @@ def build_surface_problem(s: Settings, name: str) -> SurfaceProblem:
     return surface_problem(name, condition, formula, chosen_view(s), curve_start(s) if name == "custom" else None)
 
 
-def build_optimiser(s: Settings, problem: FitProblem | SurfaceProblem) -> Optimiser:
+def build_optimiser(s: Settings, problem: AnyProblem) -> Optimiser:
     method, schedule = method_named(s.method, s.rule), schedule_named(s.schedule, s.rate)
     constants = {key: value_of(s, key) for key in CONSTANT_KEYS if key in method.reads | schedule.reads}
     noise: Batches | Jitter | None
@@ -99,9 +102,9 @@ class Start:
             return np.zeros(size)
         return np.random.RandomState([self.seed, 3]).uniform(size=size) - (0.5 if self.choice == "random" else 0)
 
-    def weights(self, problem: FitProblem | SurfaceProblem) -> Array:
+    def weights(self, problem: AnyProblem) -> Array:
         """Typed weights that have names are in the data's own units, like those that are reported."""
-        if isinstance(problem, SurfaceProblem):
+        if not isinstance(problem, FitProblem):
             return self.numbers(problem.size)
         if not (problem.has_named_weights and isinstance(self.choice, tuple)):
             return problem.features.from_parameters(self.numbers(problem.features.parameters))

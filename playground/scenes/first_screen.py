@@ -7,7 +7,7 @@ from playground.scenes.model import Readout, by_step, following, track_of
 FIT = "The dot is the model: each step downhill on the loss moves the boundary between the two classes."
 SURFACES = "Each map is a landscape seen from above, and its dot walks downhill one step at a time."
 SURFACES_3D = "Each picture is a landscape, and its dot walks downhill one step at a time."
-CURVE = "The dot feels only the slope where it stands, and steps downhill. Click the plot to start somewhere else."
+CURVE = "The dot feels only the slope where it stands, and steps downhill."
 RACE = "Each colour is one run: they all leave the same start, and race downhill."
 STEP_MAP = "The same descent at many step sizes: drag along η to pick one, and watch its run."
 MOMENTUM_MAP = "The same descent at many step sizes, with more and less momentum: click a square to watch its run."

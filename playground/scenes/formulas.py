@@ -34,7 +34,7 @@ def _step_size(optimiser: Optimiser) -> Formulas:
     return formulas
 
 
-def _update(optimiser: Optimiser, weights: str, proximal: str = "") -> Formulas:
+def update_formulas(optimiser: Optimiser, weights: str, proximal: str = "") -> Formulas:
     """The rule, what its g and w are, and the step size."""
     symbols, noise, lines = _values(optimiser) | {"eta": r"\eta_k"}, optimiser.noise, [""]
     for name, tree in optimiser.method.statements:
@@ -105,10 +105,10 @@ def fit_formulas(problem: FitProblem, optimiser: Optimiser) -> Formulas:
     parts = _listed(problem, "w_{#}", ", ") if problem.has_named_weights else r"\Phi^\top \alpha" if in_rkhs else "v"
     weights = f"w = ({'b, ' * problem.features.bias}{parts})" + rf"{GAP}\Phi\Phi^\top = K" * in_rkhs
     if not problem.objective.proximal:
-        return [*objective_formulas(problem), *_update(optimiser, weights)]
+        return [*objective_formulas(problem), *update_formulas(optimiser, weights)]
     step = to_latex(problem.loss.penalty.proximal_tree, {"eta": r"\eta_k", "lam": latex_number(problem.loss.lam)})
     step = rf"w \leftarrow {step}" + r"\text{, but not for } b" * problem.loss.free_bias
-    return [*objective_formulas(problem), *_update(optimiser, weights, step)]
+    return [*objective_formulas(problem), *update_formulas(optimiser, weights, step)]
 
 
 def _update_of_alpha(problem: FitProblem) -> Formulas:
@@ -126,4 +126,4 @@ def surface_formulas(surfaces: list[Surface], optimiser: Optimiser) -> Formulas:
     for surface, side in zip(surfaces, ("Left", "Right") if len(surfaces) == 2 else ("Surface",), strict=True):
         formulas.append((side, f"F({', '.join(name.latex for name in surface.names)}) = {surface.latex}"))
         formulas += zip((f"∂F/∂{name.plain}" for name in surface.names), surface.gradient_latex, strict=True)
-    return [*formulas, *_update(optimiser, f"w = ({', '.join(name.latex for name in surfaces[0].names)})")]
+    return [*formulas, *update_formulas(optimiser, f"w = ({', '.join(name.latex for name in surfaces[0].names)})")]

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ from playground.models.problem import FitProblem
 from playground.runs.scores import MOST_DRAWN
 from playground.runs.single import Run
 from playground.settings.table import Settings
+from playground.surfaces.problem import SurfaceProblem
 
 # Multiplications for all of a scene's runs, which take the browser about a quarter of a second.
 MOST_WORK = 8e7
@@ -120,7 +121,7 @@ def work_of(run: Run) -> float:
         rows, size = len(x), problem.features.parameters
         evaluation, sent = rows * (size + ROW_WORK), sent + x.nbytes
     else:
-        rows, evaluation = 0, OPERATION_WORK * len(problem.objective.first.steps)
+        rows, evaluation = 0, OPERATION_WORK * len(cast(SurfaceProblem, problem).objective.first.steps)
     if rows > MOST_DRAWN or sent > MOST_BYTES:
         return np.inf
     solving = size**2 * (rows + 30 * size) if optimiser.method.uses_hessian else 0
@@ -141,7 +142,7 @@ def recipe_of(run: Run, s: Settings) -> Recipe:
     return Recipe(
         problem=_data_recipe(problem, s)
         if isinstance(problem, FitProblem)
-        else SurfaceRecipe(problem.objective.first, problem.objective.second),
+        else _surface_recipe(cast(SurfaceProblem, problem)),
         start=exact(start),
         typed_start=isinstance(run.start.choice, tuple),
         values={"eta": optimiser.eta, "lam": s.lam, "gamma": s.gamma, **optimiser.constants},
@@ -159,6 +160,10 @@ def recipe_of(run: Run, s: Settings) -> Recipe:
         settles=problem.stops_when_flat,
         lowest=problem.lowest,
     )
+
+
+def _surface_recipe(problem: SurfaceProblem) -> SurfaceRecipe:
+    return SurfaceRecipe(problem.objective.first, problem.objective.second)
 
 
 def _data_recipe(problem: FitProblem, s: Settings) -> DataRecipe:

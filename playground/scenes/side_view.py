@@ -1,16 +1,19 @@
 """A curve seen from the side: the point on it, its tangent, and the parabola that the next step trusts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from playground.arrays import Array
+from playground.arrays import Array, View
 from playground.engine.methods import METHODS
+from playground.engine.problem import Objective
 from playground.engine.trace import Trace
-from playground.runs.single import SurfaceRun
+from playground.runs.single import Run, SurfaceRun
 from playground.scenes import figures
 from playground.scenes.model import (
+    Figure,
     Layer,
     LegendEntry,
     Marks,
@@ -51,29 +54,34 @@ def on_the_curve(path: Trace) -> Track:
     return by_step(np.column_stack([path.weights, path.losses]), following(path, "weights", "losses"))
 
 
-def curve_alone(problem: SurfaceProblem, slot: str, layers: list[Layer]) -> Panel:
-    surface = problem.surface
-    left, right, bottom, top = surface.view
-    x = np.linspace(left, right, SAMPLES)
-    heights = values_at(surface.objective, x[:, None])
+def curve_figure(objective: Objective, view: View, name: str, marks: Sequence[figures.Trace] = ()) -> Figure:
+    x = np.linspace(*view[:2], SAMPLES)
+    heights = values_at(objective, x[:, None])
     # A line from far above the plot to far below it would draw a pole as part of the curve.
-    side = np.sign(heights - np.clip(heights, bottom, top))
+    side = np.sign(heights - np.clip(heights, *view[2:]))
     heights[1:][side[1:] * side[:-1] < 0] = np.nan
-    traces, keys = [figures.line(np.where(np.abs(heights) < 1e30, heights, np.nan), "@ink", "F", x)], []
+    curve = figures.line(np.where(np.abs(heights) < 1e30, heights, np.nan), "@ink", "F", x)
+    return figures.figure([curve, *marks], figures.axis(name, view[:2]), figures.axis("F", view[2:]))
+
+
+def curve_alone(problem: SurfaceProblem, slot: str, layers: list[Layer]) -> Panel:
+    surface, traces, keys = problem.surface, [], []
     for kind, (name, symbol, character, colour, key_colour) in LANDMARKS.items():
         places = np.array([[*found.point, found.value] for found in problem.stationary if found.kind == kind])
         if len(places):
             size = (15 if kind == "minimum" else 9) * (1 if len(problem.stationary) < 12 else 0.65)
             traces.append(figures.markers(places, name, symbol, colour, size, "#1c2330"))
             keys.append(LegendEntry(character, key_colour, name))
-    figure = figures.figure(
-        traces, figures.axis(surface.names[0].plain, (left, right)), figures.axis("F", (bottom, top))
-    )
+    figure = curve_figure(surface.objective, surface.view, surface.names[0].plain, traces)
     return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(1), np.array([[1.0], [0.0]]))], keys)
 
 
 def side_view(run: SurfaceRun, slot: str, colour: str) -> Panel:
-    path, (width, height) = run.path, extent(run.problem.surface.view)
+    return with_steps(curve_alone(run.problem, slot, []), run, run.problem.surface.view, colour)
+
+
+def with_steps(panel: Panel, run: Run, view: View, colour: str) -> Panel:
+    path, (width, height) = run.path, extent(view)
     slopes, flat = path.gradients[:, 0], np.zeros(path.steps + 1)
     # The tangent is about as long on screen whatever its slope.
     layers: list[Layer] = [_arc(path, slopes, flat, 0.3 / np.hypot(1 / width, slopes / height), "dashes", TANGENT)]
@@ -94,11 +102,11 @@ def side_view(run: SurfaceRun, slot: str, colour: str) -> Panel:
                 Marks(by_step(x), by_step(y), "diamonds", PARABOLA),
             ]
             keys.append(LegendEntry("━", PARABOLA, "parabola that the step trusts"))
-    panel = curve_alone(run.problem, slot, [*layers, Trail(on_the_curve(path), colour)])
-    return replace(panel, keys=[*keys, *panel.keys], caption=caption)
+    layers.append(Trail(on_the_curve(path), colour))
+    return replace(panel, layers=layers, keys=[*keys, *panel.keys], caption=caption)
 
 
-def parabolas(run: SurfaceRun) -> Parabolas | None:
+def parabolas(run: Run) -> Parabolas | None:
     """None for a method whose step is not the way to such a parabola's flat point."""
     optimiser, path = run.optimiser, run.path
     # The step that would follow the last is known only where all are alike.
@@ -121,7 +129,9 @@ def parabolas(run: SurfaceRun) -> Parabolas | None:
     return Parabolas(slopes, curvatures, caption)
 
 
-def _arc(path: Trace, slopes: Array, curvatures: Array, reach: Array, style: str, colour: str) -> Marks:
+def _arc(
+    path: Trace, slopes: Array, curvatures: Array, reach: Array, style: Literal["line", "dashes"], colour: str
+) -> Marks:
     """A parabola or a line through each step's point, `reach` to either side. It travels as five numbers a step."""
     powers = (ACROSS if curvatures.any() else ACROSS[[0, -1]]) ** np.arange(3)[:, None]
     x = Product(by_step(np.column_stack([path.weights, reach])), fixed(powers[:2]))
@@ -129,4 +139,4 @@ def _arc(path: Trace, slopes: Array, curvatures: Array, reach: Array, style: str
     # The player skips a term that is NaN, and a mask hides only dots, so a missing arc is given no length.
     for product in (x, y):
         product.coefficients.values[~np.isfinite(slopes * curvatures * reach), 1:] = 0
-    return Marks(x, y, "dashes" if style == "dashes" else "line", colour)
+    return Marks(x, y, style, colour)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def path_panel(runs: Sequence[Run]) -> Panel:
     if not isinstance(problem, FitProblem):
         places = padded([on_the_curve(path).values if problem.size == 1 else path.weights for path in paths])
         return (curve_alone if problem.size == 1 else surface_panel)(
-            problem, "surface0", [Trail(Track(places, ("dial", "step")))]
+            cast(SurfaceProblem, problem), "surface0", [Trail(Track(places, ("dial", "step")))]
         )
     plane = slice_for(problem, paths[:: len(paths) // 8])
     places = padded([places_of(plane, path) for path in paths])

@@ -42,7 +42,8 @@ def with_heights(objective: Objective, left: float, right: float, start: float, 
     low, high = max(everything.min(), usual.min() - room), min(everything.max(), usual.max() + room)
     span = high - low if high - low > 1e-9 * abs(high) else max(1, abs(high))
     # A parabola's lowest point may lie under the curve.
-    return left, right, float(low - 0.2 * span), float(high + 0.1 * span)
+    digits = 2 - math.floor(math.log10(span))
+    return left, right, round(float(low - 0.2 * span), digits), round(float(high + 0.1 * span), digits)
 
 
 def _foot_of_slope(objective: Objective, start: float) -> float | None:

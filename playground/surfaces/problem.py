@@ -9,7 +9,7 @@ from scipy.optimize import nnls
 from playground import estimates, work
 from playground.arrays import Array, Mask, View
 from playground.cache import PROBLEMS, cached
-from playground.engine.problem import Facts
+from playground.engine.problem import Facts, Objective
 from playground.engine.trace import LARGEST
 from playground.surfaces.named import build_surface
 from playground.surfaces.objective import FormulaObjective
@@ -71,6 +71,10 @@ class SurfaceProblem:
     def descent_job(self, effort: estimates.Effort, runs: int) -> work.Job:
         return estimates.descent_on_surface(effort, runs, len(self.objective.first.steps))
 
+    def other_starts(self, here: Array) -> list[Array]:
+        """A little aside, and most of the way to the lowest minimum."""
+        return [here + extent(self.surface.box) / 60, *(here + 0.7 * (each.point - here) for each in self.minima[:1])]
+
     def facts(self, end: Array) -> Facts:
         curvatures, axes = self._curvatures(end)
         slopes, bowed = self.objective.value_and_gradient(end[None])[1][0] @ axes, curvatures > 0
@@ -86,7 +90,7 @@ class SurfaceProblem:
             heights_in_view=self.heights_in_view,
             remaining=remaining,
             kind_of_flat=partial(kind_of_flat, self.surface),
-            is_lowest_corner=self._is_lowest_corner,
+            is_lowest_corner=partial(is_lowest_corner, self.objective),
         )
 
     def _curvatures(self, point: Array) -> tuple[Array, Array]:
@@ -117,17 +121,18 @@ class SurfaceProblem:
             return ""
         return "levels_off" if heights[-1] > -LARGEST and heights[-20] - heights[-1] < 1e-3 * fall else "bottomless"
 
-    def _is_lowest_corner(self, point: Array) -> bool:
-        """Whether the slopes around the point stay steep as it is neared, lead up, and can cancel each other."""
-        ring = RING if self.size == 2 else np.vstack([np.eye(self.size), -np.eye(self.size)])
-        heights, close = self.objective.value_and_gradient(point + CORNER_RADIUS * ring)
-        wide = self.objective.value_and_gradient(point + 100 * CORNER_RADIUS * ring)[1]
-        steepest = np.abs(close).max()
-        if not 0.1 * np.abs(wide).max() < steepest < LARGEST:
-            return False
-        if heights.min() < self.objective.value(point[None])[0] - 1e-3 * steepest * CORNER_RADIUS:
-            return False
-        return bool(nnls(np.vstack([close.T / steepest, np.ones(len(ring))]), np.eye(self.size + 1)[-1])[1] < 1e-4)
+
+def is_lowest_corner(objective: Objective, point: Array) -> bool:
+    """Whether the slopes around the point stay steep as it is neared, lead up, and can cancel each other."""
+    ring = RING if len(point) == 2 else np.vstack([np.eye(len(point)), -np.eye(len(point))])
+    heights, close = objective.value_and_gradient(point + CORNER_RADIUS * ring)
+    wide = objective.value_and_gradient(point + 100 * CORNER_RADIUS * ring)[1]
+    steepest = np.abs(close).max()
+    if not 0.1 * np.abs(wide).max() < steepest < LARGEST:
+        return False
+    if heights.min() < objective.value(point[None])[0] - 1e-3 * steepest * CORNER_RADIUS:
+        return False
+    return bool(nnls(np.vstack([close.T / steepest, np.ones(len(ring))]), np.eye(len(point) + 1)[-1])[1] < 1e-4)
 
 
 @cached(PROBLEMS)

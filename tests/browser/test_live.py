@@ -250,7 +250,8 @@ def test_a_saved_page_is_a_playground(new_tab, tmp_path):
 
 
 def test_a_notebooks_player_is_live(tab):
-    tab.page.set_content(notebook_frame(settings_of("?eta=0.01&step=5"), None))
+    s = settings_of("?eta=0.01&step=5")
+    tab.page.set_content(notebook_frame(page_scene(s), s))
     tab.player = tab.page.frame_locator("iframe").get_by_test_id("player")
     slider(tab, "Step size").press("ArrowRight")
     expect(tab.player).to_have_attribute("data-bent", "")
