@@ -20,7 +20,7 @@ LEFT = 1e-3
 def momentum_map_scene(grid: Grid, runs: Sequence[Run]) -> Scene:
     etas, betas = grid.etas, np.array([run.optimiser.constants["beta"] for run in runs])
     losses = padded([run.path.losses for run in runs])
-    labels = [f"{number(eta)}, {number(beta)}" for eta, beta in zip(etas, betas, strict=True)]
+    labels = [f"{number(eta)}, {beta:.1f}" for eta, beta in zip(etas, betas, strict=True)]
     return Scene(
         stage=[_map_panel(grid, runs, etas, betas, steps_to_arrive(losses, grid.problem.lowest)), path_panel(runs)],
         steps=losses.shape[1] - 1,

@@ -15,7 +15,7 @@ NOUNS = {"runs": "runs", "start": "start", "steps": "number of steps"}
 
 def show_offer(visitor: Visitor) -> None:
     offer, remark = visitor.own.offer, visitor.own.remark
-    if not (offer or remark):
+    if not (visitor.settings.hints and (offer or remark)):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="offer"):
         kept = f"Kept your {' and '.join(SYMBOLS.get(key) or NOUNS.get(key, key) for key in offer)}." if offer else ""

@@ -31,7 +31,7 @@ from playground.ui.frame import Page, run_page
 from playground.ui.visitor import Visitor, acknowledge, action, current
 
 # A setting gets its control by being named in one of these. It shows only where it applies.
-MODEL = ("model", "gamma", "degree")
+MODEL = ("model", "degree")
 METHOD = (*METHOD_KEYS, *SCHEDULE_KEYS)
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
 MORE_MODEL = ("kernel", "form", "bias", "loss", "prior")
@@ -62,7 +62,7 @@ def _data_and_model(visitor: Visitor, controls: Controls, *model: str) -> None:
 
 def _more_data_and_model(controls: Controls) -> None:
     controls.fold("More on the data", *MORE_DATA)
-    controls.fold("More on the model", *((*MODEL, "lam") if racing(controls.s) else ()), *MORE_MODEL)
+    controls.fold("More on the model", *(MODEL if racing(controls.s) else ()), *MORE_MODEL)
 
 
 def _fit_sidebar(visitor: Visitor) -> None:
@@ -72,7 +72,6 @@ def _fit_sidebar(visitor: Visitor) -> None:
         _data_and_model(visitor, controls, *MODEL)
     with st.container():
         controls.show(*METHOD)
-    controls.show("eta", "lam")
     column_pickers(visitor)
     _more_data_and_model(controls)
     controls.fold("More on the descent", *WHOLE_RUN, *MORE_METHOD)
@@ -96,7 +95,7 @@ def _surfaces_sidebar(visitor: Visitor) -> None:
         controls.show("surface", "versus", "formula", "condition")
     with st.container():
         controls.show(*METHOD)
-    controls.show("eta", "hessian", "everywhere")
+    controls.show("hessian", "everywhere")
     controls.fold("More on the descent", *WHOLE_RUN, "seed", *MORE_METHOD)
     controls.fold("More on the view", "view", "ends")
 
@@ -129,7 +128,7 @@ def _compare_sidebar(visitor: Visitor) -> None:
     with st.container():
         controls.show("on", "surface", "formula", "condition")
         if not on_surface(s):
-            _data_and_model(visitor, controls, *(() if racing(s) else (*MODEL, "lam")))
+            _data_and_model(visitor, controls, *(() if racing(s) else MODEL))
     with st.container():
         if not racing(s):
             controls.show(*METHOD)
@@ -169,7 +168,7 @@ def _race_run_controls(visitor: Visitor) -> None:
     controls = Controls(replace(race_settings(s)[at], runs=()), change, "run", in_player=("eta",))
     with st.container():
         controls.show(*METHOD)
-    controls.fold("More on this run", *MORE_METHOD, *MODEL, "lam", *MORE_MODEL, "steps", "tol")
+    controls.fold("More on this run", *MORE_METHOD, *MODEL, "gamma", "lam", *MORE_MODEL, "steps", "tol")
     with st.container(horizontal=True):
         st.button("Add a run", on_click=_set_runs, args=((*s.runs, run),), disabled=len(s.runs) == MAX_RACE_RUNS)
         st.button(f"Remove {letters[at]}", on_click=_set_runs, args=((*before, *after),), disabled=len(s.runs) == 1)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.data.generators import GENERATORS
+from tests.ui.test_visitor import DRAWING
 
 
 def test_a_dataset_is_picked_by_its_picture_or_from_the_keyboard(tab):
@@ -71,3 +72,14 @@ def test_a_square_of_the_map_opens_on_fit_and_back_returns(tab):
     expect(tab.page.locator(".dp-headline")).to_have_text(headline)
     tab.page.go_back()
     expect(tab.panel("map")).to_be_visible()
+
+
+def test_a_drawing_comes_back_after_drawing_on_other_data(tab):
+    tab.open(f"?data=drawn&points={DRAWING}")
+    with tab.new_run():
+        tab.pick("Moons")
+    tab.button("Draw").click()
+    tab.button("Add +1").click()
+    tab.page.mouse.click(*tab.pixels("regions", [(1.5, 1)])[0])
+    tab.button("Bring back your earlier drawing").click()
+    tab.page.wait_for_function("points => new URLSearchParams(location.search).get('points') === points", arg=DRAWING)
