@@ -1,113 +1,84 @@
 """The functions that scripts and notebooks call, and the command line after them."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from dataclasses import replace
+from typing import Any
 
 from playground.arrays import Array
-from playground.data.tables import MAX_BYTES, Table, read_table, read_test_table
+from playground.calls.frames import weights_table
+from playground.calls.keywords import parsed, takes_settings
+from playground.calls.results import Check, FitResult, Result
+from playground.calls.sources import File, notes_on_ones, read_file, source_of, without_ones
+from playground.checking.report import Printed, check_descent
 from playground.engine.sentences import sentence, without_limits
-from playground.errors import InputError, quoted
+from playground.errors import InputError
 from playground.models.baselines import learn
 from playground.models.problem import FitProblem
 from playground.runs.advice import advised
-from playground.runs.function import FunctionRun, run_function
+from playground.runs.function import run_function
 from playground.runs.scores import measure, squared_errors
 from playground.runs.single import Run, run_fit, run_surface
-from playground.runs.sources import Upload, load_dataset, suited_to_upload
 from playground.settings.defaults import page_defaults
-from playground.settings.links import parse_value
 from playground.settings.table import TABLE, Settings
 from playground.surfaces.function import Function
 
-if TYPE_CHECKING:
-    from playground.export.exporter import Exporter
 
+@takes_settings("fit")
+def fit(
+    X: Any = None, y: Any = None, *, csv: File | None = None, test_csv: File | None = None, **settings: Any
+) -> FitResult:
+    """Train a model by gradient descent.
 
-@dataclass(frozen=True)
-class Result:
-    """What a run did. The fields are those of the command line's JSON; a notebook shows the player."""
-
-    status: str
-    verdict: str
-    losses: list[float] = field(repr=False)
-    weights: list[float] | None
-    notes: list[str]
-    cause: str = field(default="", kw_only=True)
-    advice: dict[str, Any] | None = field(default=None, kw_only=True)
-    _source: tuple[Settings, Upload] = field(repr=False, compare=False, kw_only=True)
-    _run: Run = field(repr=False, compare=False, kw_only=True)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self) if not each.name.startswith("_")}
-
-    def _exporter(self) -> "Exporter":
-        from playground.export.exporter import Exporter
-        from playground.export.function import FunctionExporter
-
-        run = self._run
-        return FunctionExporter(*self._source, run=run) if isinstance(run, FunctionRun) else Exporter(*self._source)
-
-    def _repr_html_(self) -> str:
-        from playground.export.html import notebook_frame
-
-        return notebook_frame(self._exporter().scene(), self._source[0])
-
-
-@dataclass(frozen=True)
-class FitResult(Result):
-    rows: int
-    train_accuracy: float | None
-    test_accuracy: float | None
-    smoothness: float | None
-    optimum: dict[str, Any] | None
-    features: list[str] | None = field(default=None, kw_only=True)
-    train_error: float | None = field(default=None, kw_only=True)
-    test_error: float | None = field(default=None, kw_only=True)
-
-
-def fit(csv: str | Path | None = None, *, test_csv: str | Path | None = None, **settings: Any) -> FitResult:
-    """Train a classifier on the table in the file `csv`, or on `data=`; keywords are a link's settings.
-
-    The file `test_csv` gives the test rows, in place of a share held out.
+    fit(X, y)                   arrays, lists or a data frame; every column is a feature
+    fit(frame, label="passed")  a data frame, read like a file
+    fit("exams.csv")            a file; `test_csv` is another, with the test rows
+    fit(data="moons")           made-up data
     """
-    return fit_result(_parsed(settings), csv, test_csv)
+    return fit_result(parsed(settings, fit), _one_of(X, csv), test_csv, y)
 
 
+@takes_settings("surfaces")
 def surface(f: Function | None = None, *, gradient: Function | None = None, **settings: Any) -> Result:
-    """Descend one surface, or the function `f` of an array of weights; other keywords are a link's settings."""
+    """Descend one surface, or the function `f` of an array of weights, whose `gradient` is optional."""
     if f is not None:
-        return _function_result(f, gradient, _parsed(settings))
+        return _function_result(f, gradient, parsed(settings, surface))
     if gradient is not None:
         raise InputError("A gradient needs its function, as in surface(f, gradient=df, start=(1, 2)).")
-    return surface_result(_parsed(settings))
+    return surface_result(parsed(settings, surface))
 
 
-def read_file(path: str | Path) -> bytes:
-    """At most one byte past the limit, which is enough for the reader to refuse it."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(path, 200)}: {error.strerror}.") from None
+@takes_settings("check", leave_out=("kernel", "gamma", "form", "batch", "tol"))
+def check(iterates: Any, X: Any = None, y: Any = None, *, csv: File | None = None, **settings: Any) -> Check:
+    """Check the weights from your own descent, and name the mistake if there is one.
+
+    `iterates` has a row for the start and one for each step, bias first: an array, a list, a file, or the text that
+    your code printed. The data is given as for `fit`, and the settings say what your code was meant to do.
+    """
+    if isinstance(iterates, os.PathLike) or (isinstance(iterates, str) and not {"\n", "["} & set(iterates)):
+        iterates = read_file(iterates)
+    printed = iterates if isinstance(iterates, str | bytes) else weights_table(iterates)
+    return check_result(parsed(settings, check), printed, _one_of(X, csv), y)
 
 
-def read_tables(csv: str | Path | None, test_csv: str | Path | None) -> Table | None:
-    if csv is None:
-        if test_csv is not None:
-            raise InputError("A test file needs a training file too. Give that with --csv, or as csv= in Python.")
-        return None
-    table = read_table(read_file(csv), Path(csv).name)
-    return table if test_csv is None else table.with_test(read_test_table(read_file(test_csv), Path(test_csv).name))
+def _one_of(data: Any, csv: File | None) -> Any:
+    if data is not None and csv is not None:
+        raise InputError("The data is given twice, as X and as csv. Leave one out.")
+    return csv if data is None else data
 
 
-def fit_result(given: Mapping[str, Any], csv: str | Path | None, test_csv: str | Path | None = None) -> FitResult:
-    upload = read_tables(csv, test_csv)
-    s = suited_to_upload(page_defaults("fit", {**given, **({"data": "file"} if upload else {})}), upload)
-    run = advised(s, run_fit(s, load_dataset(s, upload)))
+def check_result(given: Mapping[str, Any], printed: Printed, data: Any, y: Any = None) -> Check:
+    source = source_of("check", given, data, y)
+    report = check_descent(source.settings, without_ones(source), printed)
+    causes, step = report.diagnosis.causes, report.diagnosis.first_wrong_step
+    message = "\n".join([report.message, *_unused(source.settings, given)])
+    return Check(not causes, list(causes), step, message, _settings=source.settings, _report=report)
+
+
+def fit_result(given: Mapping[str, Any], data: Any, test: Any = None, y: Any = None) -> FitResult:
+    source = source_of("fit", given, data, y, test)
+    s = source.settings
+    run = advised(s, run_fit(s, source.dataset))
     problem, optimum, last = run.problem, run.problem.optimum, run.path.weights[-1]
     baselines = [learn(name, problem.split).summary for name in s.baselines if TABLE["baselines"].applies(s)]
 
@@ -117,13 +88,14 @@ def fit_result(given: Mapping[str, Any], csv: str | Path | None, test_csv: str |
     return FitResult(
         **_outcome(run, s.hints),
         weights=own(last),
-        notes=run.notes + baselines + _unused(s, given),
+        notes=run.notes + notes_on_ones(source) + baselines + _unused(s, given),
         rows=len(problem.split.held_out),
         **_quality(problem, last),
         features=list(problem.weight_names) if problem.has_named_weights else None,
         smoothness=problem.smoothness,
         optimum={"loss": optimum.loss, "weights": own(optimum.weights)} if optimum else None,
-        _source=(s, upload),
+        _source=(s, source.upload),
+        _data=source,
     )
 
 
@@ -175,11 +147,3 @@ def _outcome(run: Run, hints: bool) -> dict[str, Any]:
         "verdict": sentence(verdict) if hints else without_limits(sentence(verdict)),
         "losses": run.path.losses.tolist(),
     }
-
-
-def _parsed(settings: dict[str, Any]) -> dict[str, Any]:
-    return {key: parse_value(key, _as_text(value)) for key, value in settings.items()}
-
-
-def _as_text(value: Any) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list | tuple | np.ndarray) else str(value)

@@ -9,11 +9,13 @@ from typing import NoReturn
 from urllib.parse import urlsplit
 
 from playground import api
+from playground.calls.results import write_file
+from playground.calls.sources import read_file
 from playground.errors import InputError, quoted
 from playground.settings.links import ROUTES, query_of, read_query
 from playground.terminal import spell_out_missing_characters
 
-PAGES = {"fit": "fit", "surface": "surfaces"}
+PAGES = {"fit": "fit", "surface": "surfaces", "check": "check"}
 EXPORTS = {"html": "a page that plays the run offline", "gif": "an animation", "script": "a NumPy script"}
 
 
@@ -24,11 +26,15 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser(command: str) -> _Parser:
     parser = _Parser(prog=f"playground {command}", description="Run once, and print the result as JSON.")
+    if command == "check":
+        parser.description = "Check the weights from your own descent, and print the finding as JSON."
+        parser.add_argument("iterates", metavar="ITERATES", help="a row of weights for the start, and for each step")
+        parser.add_argument("--csv", metavar="FILE", help="the table that your code trained on")
     parser.add_argument("settings", nargs="*", metavar="key=value|LINK", help="later ones win")
     if command == "fit":
         parser.add_argument("--csv", metavar="FILE", help="a table to fit: CSV, TSV, text, .xlsx, ARFF or LIBSVM")
         parser.add_argument("--test-csv", metavar="FILE", help="a table with the same columns, to test on")
-    for name, what in EXPORTS.items():
+    for name, what in EXPORTS.items() if command != "check" else ():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"also write {what}")
     return parser
 
@@ -47,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 end="",
             )
         elif words and not words[0].startswith("--"):
-            raise InputError(f"There is no command {quoted(words[0])}. Use fit, surface, or none to start the app.")
+            raise InputError(f"There is no command {quoted(words[0])}. Use {', '.join(PAGES)}, or none for the app.")
         else:
             _serve(words)
     except InputError as error:
@@ -60,15 +66,14 @@ def _run(page: str, arguments: argparse.Namespace) -> None:
     given, problems = read_query(_query(page, arguments.settings))
     if problems:
         raise InputError(problems[0])
+    if page == "check":
+        print(json.dumps(api.check_result(given, read_file(arguments.iterates), arguments.csv).to_dict()))
+        return
     result = api.fit_result(given, arguments.csv, arguments.test_csv) if page == "fit" else api.surface_result(given)
     exporter = result._exporter()
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
-            content = getattr(exporter, name)()
-            try:
-                Path(path).write_bytes(content)
-            except OSError as error:
-                raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from None
+            write_file(path, getattr(exporter, name)())
     print(json.dumps(result.to_dict(), allow_nan=False))
 
 
@@ -79,7 +84,7 @@ def _query(page: str, words: Sequence[str]) -> dict[str, str]:
         if "?" in key or "://" in key:
             query |= query_of(word)
             last = urlsplit(word).path.rstrip("/").rpartition("/")[2]
-            if (route := last if last in ROUTES.values() else "") != ROUTES[page]:
+            if page != "check" and (route := last if last in ROUTES.values() else "") != ROUTES[page]:
                 raise InputError(f"That link is to the {route or 'fit'} page, and this command runs the {page} page.")
         elif equals:
             query[key] = value

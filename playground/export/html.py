@@ -1,7 +1,6 @@
 """One HTML file that plays a run with no server and no network."""
 
 import base64
-import html
 import json
 from string import Template
 
@@ -55,9 +54,3 @@ def standalone_page(scene: Scene, s: Settings) -> str:
         carried=json.dumps(files | {"options": options}),
         script=player.with_loader("standalone.js"),
     )
-
-
-def notebook_frame(scene: Scene, s: Settings) -> str:
-    """In a frame of its own, so that the notebook keeps its keys and styles."""
-    page = html.escape(standalone_page(scene, s))
-    return f'<iframe title="Descent Playground" srcdoc="{page}" style="width: 100%; height: 640px; border: 0"></iframe>'

@@ -23,8 +23,8 @@ FOLLOWERS = {
 def with_defaults(base: Settings, given: Mapping[str, Any]) -> Settings:
     """`given` over `base`; what follows from a given setting is filled in unless it is given too."""
     s = replace(base, **given)
-    suited: dict[str, Any] = {"scale": s.data in ("file", "iris"), "view": (), "ends": (), "runs": ()}
-    suited |= {"start": Settings.start, "eta": Settings.eta}
+    suited: dict[str, Any] = {"scale": s.data in ("file", "iris") and s.page != "check", "view": (), "ends": ()}
+    suited |= {"runs": (), "start": Settings.start, "eta": Settings.eta}
     followers = {key for leader in given for key in FOLLOWERS.get(leader, ())} - set(given)
     if not on_surface(s):
         followers -= set() if "on" in given else {"start", "eta", "view", "runs"}
@@ -38,7 +38,9 @@ def page_defaults(page: str, given: Mapping[str, Any]) -> Settings:
     typed = "formula" in given and given.get("versus") != "custom"
     surface = given.get("surface", "custom" if typed else RACE_SURFACE if page == "compare" else "bowl")
     versus = usual_versus(page, surface)
-    return with_defaults(Settings(page=page), {"surface": surface, "versus": versus, **with_implied(given)})
+    # Someone's own code trains on every row, as it is.
+    base = Settings(page=page, test=0.0 if page == "check" else Settings.test)
+    return with_defaults(base, {"surface": surface, "versus": versus, **with_implied(given)})
 
 
 def usual_versus(page: str, surface: str) -> str:

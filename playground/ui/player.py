@@ -65,7 +65,8 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "lesson" if s.lesson else "page",
         "tools": tools if is_current else [],
-        "share": is_current,
+        # A link or an export would lack the weights that are being checked.
+        "share": is_current and s.page != "check",
         "hideOutcome": hides_outcome,
         "controls": s.show or s.adjustable or None,
         "served": True,

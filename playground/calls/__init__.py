@@ -1,0 +1,1 @@
+"""What the Python functions take and give back."""

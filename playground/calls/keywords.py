@@ -1,0 +1,101 @@
+"""Settings as Python keywords: reading them, and showing them in help() and in completion."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import numpy as np
+
+from playground.data.names import join_names
+from playground.errors import InputError, quoted
+from playground.settings.defaults import FOLLOWERS
+from playground.settings.kinds import Choice, Number, Switch
+from playground.settings.links import parse_value
+from playground.settings.table import TABLE, Settings
+
+Call = TypeVar("Call", bound=Callable[..., Any])
+# What other libraries call our settings.
+OTHER_NAMES = {
+    "eta": ("learning_rate", "lr", "step_size", "eta0"),
+    "steps": ("max_iter", "n_iter", "iterations", "epochs"),
+    "lam": ("lambda", "lambda_", "alpha", "c", "weight_decay"),
+    "seed": ("random_state",),
+    "bias": ("fit_intercept", "intercept"),
+    "method": ("solver", "optimizer", "optimiser"),
+    "beta": ("momentum",),
+    "test": ("test_size",),
+    "batch": ("batch_size",),
+    "start": ("x0", "w0", "init"),
+}
+# Their defaults follow from the data or the surface.
+SUITED = {"test", "surface", "versus", "formula", "data", *(key for keys in FOLLOWERS.values() for key in keys)}
+
+
+class _Auto:
+    def __repr__(self) -> str:
+        return "auto"
+
+
+AUTO = _Auto()
+
+
+def parsed(keywords: Mapping[str, Any], call: Callable[..., Any]) -> dict[str, Any]:
+    for key in keywords:
+        if key not in TABLE:
+            known = {name: name for name in inspect.signature(call).parameters}
+            known |= {other: name for name, others in OTHER_NAMES.items() if name in known for other in others}
+            close = get_close_matches(key[:40].lower(), known, n=1)
+            hint = f" Did you mean {known[close[0]]}?" if close else f" help(playground.{call.__name__}) lists them."
+            raise InputError(f"There is no setting {quoted(key)}.{hint}")
+    return {
+        key: parse_value(key, _as_text(key, value))
+        for key, value in keywords.items()
+        if value is not AUTO and not (value is None and getattr(Settings, key) is None)
+    }
+
+
+def _as_text(key: str, value: Any) -> str:
+    if isinstance(value, list | tuple) or np.ndim(value):
+        parts = map(str, value if isinstance(value, list | tuple) else np.ravel(value))
+        return join_names(parts) if key == "features" else ",".join(parts)
+    return str(value)
+
+
+def takes_settings(page: str, leave_out: tuple[str, ...] = ()) -> Callable[[Call], Call]:
+    """Names each setting that can apply to that page in the function's signature, and describes it in its help."""
+
+    def document(call: Call) -> Call:
+        keys = [key for key in _keys_of(Settings(page=page)) if key not in leave_out]
+        signature = inspect.signature(call)
+        *own, _ = signature.parameters.values()
+        more = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=_default(key)) for key in keys]
+        call.__signature__ = signature.replace(parameters=[*own, *more])  # type: ignore[attr-defined]
+        call.__doc__ = "\n".join([inspect.cleandoc(call.__doc__ or ""), "", "Settings:", *map(_described, keys)])
+        return call
+
+    return document
+
+
+def _keys_of(s: Settings) -> list[str]:
+    variants = [s]
+    for key, entry in TABLE.items():
+        options: Any = entry.kind.options if isinstance(entry.kind, Choice) else [True] * isinstance(entry.kind, Switch)
+        variants += [replace(s, **{key: option}) for option in options if entry.applies(s)]
+    return [key for key, entry in TABLE.items() if any(map(entry.applies, variants))]
+
+
+def _default(key: str) -> Any:
+    return AUTO if key in SUITED else getattr(Settings, key)
+
+
+def _described(key: str) -> str:
+    kind, values = TABLE[key].kind, ""
+    if options := getattr(kind, "options", None):
+        values = ", ".join(options)
+    elif isinstance(kind, Number):
+        values = f"{'0, or ' * kind.or_zero}{kind.low:g} to {kind.high:g}"
+    elif isinstance(kind, Switch):
+        values = "True or False"
+    return f"    {key:<10} {TABLE[key].label}{': ' * bool(values)}{values}"

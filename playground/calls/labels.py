@@ -1,0 +1,83 @@
+"""A caller's labels, of any type, as ±1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playground.arrays import Array
+from playground.data.cells import class_key, number_text
+from playground.data.names import listed
+from playground.data.selection import REST
+from playground.errors import InputError, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """`signs` is 0 for a row of neither class. `pair` holds the caller's own values, the negative one first."""
+
+    signs: Array
+    pair: NDArray[Any]
+
+
+def name_of(label: Any) -> str:
+    return number_text(float(label)) if isinstance(label, float | np.floating) else str(label)
+
+
+def distinct(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The values in order, and each row's place among them."""
+    try:
+        return np.unique(y, return_inverse=True)
+    except TypeError:
+        _, first, codes = np.unique([f"{value} {value!r}" for value in y], return_index=True, return_inverse=True)
+        return y[first], codes
+
+
+def labels_of(y: NDArray[Any], positive: str, negative: str) -> Labels:
+    """Of two classes the one that sorts last is positive, as in scikit-learn."""
+    values, codes = distinct(y)
+    names = [name_of(value) for value in values]
+    if len(values) == 1:
+        raise InputError(f"y has only one class, {quoted(names[0])}, and two are needed.")
+    plus, minus = _place(names, positive), None if negative == REST and REST not in names else _place(names, negative)
+    if plus is not None and plus == minus:
+        raise InputError(f"{quoted(positive)} cannot be both the positive and the negative class.")
+    if len(values) == 2:
+        plus = int(minus != 1) if plus is None else plus
+        minus = 1 - plus
+    if plus is None:
+        raise InputError(
+            f"y has {len(values):,} different values ({listed(names, 5)}), and a classifier needs two. Set positive "
+            "and negative to two of them, or positive alone for one against the rest."
+            + ' To predict the numbers themselves, set cost="squared".'
+            * (y.dtype.kind in "iuf")
+        )
+    if minus is None:
+        return Labels(np.where(codes == plus, 1.0, -1.0), np.array([f"not {names[plus]}", values[plus]], dtype=object))
+    return Labels((codes == plus) * 1.0 - (codes == minus), values[[minus, plus]])
+
+
+def own_pair(classes: Sequence[str], y: NDArray[Any] | None) -> NDArray[Any]:
+    """The values behind a table's class names: those in `y` if it is known, or else numbers where they can be."""
+    if y is not None:
+        rows = {class_key(name_of(value)): row for row, value in reversed(list(enumerate(y)))}
+        found = [rows.get(class_key(name)) for name in classes]
+        if None not in found:
+            return y[np.array(found)]
+        return np.array([name if row is None else y[row] for name, row in zip(classes, found, strict=True)], object)
+    try:
+        numbers = np.array([name.replace("−", "-") for name in classes], dtype=float)
+    except ValueError:
+        return np.array(classes)
+    return numbers.astype(int) if (np.abs(numbers) < 1e15).all() and not (numbers % 1).any() else numbers
+
+
+def _place(names: list[str], wanted: str) -> int | None:
+    if not wanted:
+        return None
+    keys = [class_key(name) for name in names]
+    if class_key(wanted) not in keys:
+        raise InputError(f"y has no class {quoted(wanted)}. Its classes are {listed(names)}.")
+    return names.index(wanted) if wanted in names else keys.index(class_key(wanted))

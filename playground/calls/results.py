@@ -1,0 +1,144 @@
+"""What `fit`, `surface` and `check` give back. Public fields are those of the command line's JSON."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from playground.arrays import Array
+from playground.calls.sources import File, Source
+from playground.checking.report import Report
+from playground.errors import InputError, quoted
+from playground.runs.function import FunctionRun
+from playground.runs.single import FitRun, Run
+from playground.runs.sources import Upload
+from playground.settings.table import Settings
+
+# Pictures are imported when one is asked for, which most scripts never do.
+if TYPE_CHECKING:
+    from playground.export.exporter import Exporter
+
+# The method of `Exporter` that writes each kind of file.
+FORMATS = {".html": "html", ".gif": "gif", ".png": "png", ".py": "script"}
+
+
+def write_file(path: File, content: bytes) -> None:
+    try:
+        Path(path).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from None
+
+
+@dataclass(frozen=True)
+class _Fields:
+    def to_dict(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if not each.name.startswith("_")}
+
+
+@dataclass(frozen=True)
+class Result(_Fields):
+    """What a run did. A notebook shows it as the player."""
+
+    status: str
+    verdict: str
+    losses: list[float] = field(repr=False)
+    weights: list[float] | None
+    notes: list[str]
+    cause: str = field(default="", kw_only=True)
+    advice: dict[str, Any] | None = field(default=None, kw_only=True)
+    _source: tuple[Settings, Upload] = field(repr=False, compare=False, kw_only=True)
+    _run: Run = field(repr=False, compare=False, kw_only=True)
+
+    @property
+    def path(self) -> Array:
+        """The weights at the start and after each step, a row for each."""
+        return self._run.path.weights.copy()
+
+    def save(self, path: File) -> None:
+        """Write the run as a page that plays offline (.html), a picture (.gif, .png) or a NumPy script (.py)."""
+        if (kind := FORMATS.get(Path(path).suffix.lower())) is None:
+            raise InputError(f"The name {quoted(path, 200)} must end in one of {', '.join(FORMATS)}.")
+        write_file(path, getattr(self._exporter(), kind)())
+
+    def _exporter(self) -> "Exporter":
+        from playground.export.exporter import Exporter
+        from playground.export.function import FunctionExporter
+
+        run = self._run
+        return FunctionExporter(*self._source, run=run) if isinstance(run, FunctionRun) else Exporter(*self._source)
+
+    def _repr_html_(self) -> str:
+        from playground.export.notebook import notebook_output
+
+        return notebook_output(self._exporter().scene(), self._source[0], self.verdict)
+
+
+@dataclass(frozen=True)
+class FitResult(Result):
+    """A trained model, and the run that trained it."""
+
+    rows: int
+    train_accuracy: float | None
+    test_accuracy: float | None
+    smoothness: float | None
+    optimum: dict[str, Any] | None
+    features: list[str] | None = field(default=None, kw_only=True)
+    train_error: float | None = field(default=None, kw_only=True)
+    test_error: float | None = field(default=None, kw_only=True)
+    _run: FitRun = field(repr=False, compare=False, kw_only=True)
+    _data: Source = field(repr=False, compare=False, kw_only=True)
+
+    @property
+    def path(self) -> Array:
+        """The weights at the start and after each step, a row for each: bias first, in the data's own units.
+
+        For a kernel, the bias and a coefficient for each training row, so that the score is b + Σ αᵢ k(xᵢ, x).
+        """
+        problem, weights = self._run.problem, self._run.path.weights
+        features = problem.features
+        if problem.has_named_weights:
+            # Row by row, so that the last is `weights` to the last bit.
+            return np.array([row @ problem.to_own_units for row in weights])
+        if features.pivots is None:
+            return weights.copy()
+        path = np.zeros((len(weights), features.parameters))
+        path[:, [0] * features.bias + list(features.pivots + features.bias)] = features.coefficients(weights)
+        return path
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """For each row of `X`, its class among your own labels; or, with a target, its number."""
+        scores = self._scores(X)
+        return scores if self._data.dataset.target else self._data.pair[(scores > 0).astype(int)]
+
+    def predict_proba(self, X: Any) -> Array:
+        """For each row of `X`, the probability of the positive class."""
+        if not (cost := self._run.problem.objective.cost).gives_probabilities:
+            raise InputError(
+                f"The {cost.title.lower()} cost gives no probabilities. Use predict, or the logistic cost."
+            )
+        return expit(self._scores(X))
+
+    def _scores(self, data: Any) -> Array:
+        problem = self._run.problem
+        return problem.features.scores(self._run.path.weights[-1:], problem.split.scaled(self._data.features(data)))[0]
+
+
+@dataclass(frozen=True)
+class Check(_Fields):
+    """Whether someone's weights are those of the right descent. A notebook shows the two paths."""
+
+    matches: bool
+    causes: list[str]
+    first_wrong_step: int | None
+    message: str
+    _settings: Settings = field(repr=False, compare=False, kw_only=True)
+    _report: Report = field(repr=False, compare=False, kw_only=True)
+
+    def _repr_html_(self) -> str:
+        from playground.export.notebook import notebook_output
+        from playground.scenes.check import check_scene
+
+        return notebook_output(check_scene(self._report), self._settings, self.message)

@@ -1,0 +1,28 @@
+"""A result as a notebook's output.
+
+Each output carries the whole player. One copy for the notebook would be a tenth of the size, but clearing or running
+again the cell that held it would break all the others, and Colab and VS Code keep outputs apart.
+"""
+
+import html
+
+from playground.export.html import standalone_page
+from playground.scenes.model import Scene
+from playground.settings.table import Settings
+
+FRAME_STYLE = "width: 100%; height: 640px; border: 0"
+NOT_SHOWN = "The player shows here in a trusted notebook. Run the cell again to see it."
+
+
+def notebook_output(scene: Scene, s: Settings, summary: str) -> str:
+    """In a frame of its own, so that the notebook keeps its keys and styles.
+
+    A viewer that strips frames, as an untrusted notebook does, strips the style too, and so shows the `summary`.
+    """
+
+    page = html.escape(standalone_page(scene, s))
+    return (
+        f'<iframe title="Descent Playground" srcdoc="{page}" style="{FRAME_STYLE}"></iframe>'
+        "<style>.descent-playground-summary { display: none; }</style>"
+        f'<p class="descent-playground-summary">{html.escape(summary)} <i>{NOT_SHOWN}</i></p>'
+    )
