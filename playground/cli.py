@@ -1,21 +1,25 @@
 """The `playground` command."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
-from urllib.parse import urlsplit
 
-from playground import api
+from playground import api, work
 from playground.calls.results import write_file
 from playground.calls.sources import read_file
 from playground.errors import InputError, quoted
-from playground.settings.links import ROUTES, query_of, read_query
+from playground.exercises.answers import read_answers
+from playground.exercises.marking import read_exercise
+from playground.exercises.sheet import marked_csv, marks
+from playground.reports import compare_report, lesson_report
+from playground.settings.links import query_of, read_query, route_in
 from playground.terminal import spell_out_missing_characters
 
-PAGES = {"fit": "fit", "surface": "surfaces", "check": "check"}
+PAGES = {"fit": "fit", "surface": "surfaces", "compare": "compare", "lesson": "lessons", "check": "check"}
 EXPORTS = {"html": "a page that plays the run offline", "gif": "an animation", "script": "a NumPy script"}
 
 
@@ -24,36 +28,53 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See playground --help.")
 
 
-def _parser(command: str) -> _Parser:
+class _Marker(work.Supervisor):
+    """An answer gets the budget that its page had, so that one huge run cannot hold up a class's marks."""
+
+    default_budget = 1.0
+
+
+def _run_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"playground {command}", description="Run once, and print the result as JSON.")
     if command == "check":
         parser.description = "Check the weights from your own descent, and print the finding as JSON."
         parser.add_argument("iterates", metavar="ITERATES", help="a row of weights for the start, and for each step")
         parser.add_argument("--csv", metavar="FILE", help="the table that your code trained on")
     parser.add_argument("settings", nargs="*", metavar="key=value|LINK", help="later ones win")
-    if command == "fit":
+    if command in ("fit", "compare"):
         parser.add_argument("--csv", metavar="FILE", help="a table to fit: CSV, TSV, text, .xlsx, ARFF or LIBSVM")
         parser.add_argument("--test-csv", metavar="FILE", help="a table with the same columns, to test on")
     for name, what in EXPORTS.items() if command != "check" else ():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"also write {what}")
+    parser.set_defaults(act=_run, page=PAGES[command])
     return parser
+
+
+def _mark_parser() -> _Parser:
+    parser = _Parser(prog="playground mark", description="Print a table of answers again, with met and reason added.")
+    parser.add_argument("exercise", metavar="LINK", help="the exercise's link, in quotes")
+    parser.add_argument("answers", metavar="FILE", help="a table with a column of links: CSV, TSV, text or .xlsx")
+    parser.add_argument("--column", metavar="NAME", default="", help="the column to mark, if several hold links")
+    parser.set_defaults(act=_mark)
+    return parser
+
+
+def _commands() -> dict[str, _Parser]:
+    return {command: _run_parser(command) for command in PAGES} | {"mark": _mark_parser()}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     spell_out_missing_characters()
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    words, commands = list(sys.argv[1:] if arguments is None else arguments), _commands()
     try:
-        if words and words[0] in PAGES:
-            _run(PAGES[words[0]], _parser(words[0]).parse_intermixed_args(words[1:]))
+        if words and words[0] in commands:
+            parsed = commands[words[0]].parse_intermixed_args(words[1:])
+            parsed.act(parsed)
         elif words and words[0] in ("-h", "--help"):
             print("playground [--server.port 8501 …]   start the app; options go to `streamlit run`")
-            print(
-                *(_parser(command).format_usage().removeprefix("usage: ") for command in PAGES),
-                sep="",
-                end="",
-            )
+            print(*(parser.format_usage().removeprefix("usage: ") for parser in commands.values()), sep="", end="")
         elif words and not words[0].startswith("--"):
-            raise InputError(f"There is no command {quoted(words[0])}. Use {', '.join(PAGES)}, or none for the app.")
+            raise InputError(f"There is no command {quoted(words[0])}. Use {', '.join(commands)}, or none for the app.")
         else:
             _serve(words)
     except InputError as error:
@@ -62,35 +83,60 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _run(page: str, arguments: argparse.Namespace) -> None:
-    given, problems = read_query(_query(page, arguments.settings))
+def _run(arguments: argparse.Namespace) -> None:
+    page, query = _page_and_query(arguments.page, arguments.settings)
+    given, problems = read_query(query)
     if problems:
         raise InputError(problems[0])
     if page == "check":
         print(json.dumps(api.check_result(given, read_file(arguments.iterates), arguments.csv).to_dict()))
         return
-    result = api.fit_result(given, arguments.csv, arguments.test_csv) if page == "fit" else api.surface_result(given)
-    exporter = result._exporter()
+    files = [getattr(arguments, name, None) for name in ("csv", "test_csv")]
+    if page == "lessons":
+        if any(files):
+            raise InputError("A lesson has its own data, and takes no file.")
+        report, exporter = lesson_report(given)
+    elif page == "compare":
+        report, exporter = compare_report(given, *files)
+    else:
+        result = api.fit_result(given, files[0], files[1]) if page == "fit" else api.surface_result(given)
+        report, exporter = result.to_dict(), result._exporter()
+    if arguments.script is not None and not exporter.descents():
+        raise InputError("Every λ shows optima and not a descent, so it has no script.")
     for name in EXPORTS:
         if (path := getattr(arguments, name)) is not None:
             write_file(path, getattr(exporter, name)())
-    print(json.dumps(result.to_dict(), allow_nan=False))
+    print(json.dumps(report, allow_nan=False))
 
 
-def _query(page: str, words: Sequence[str]) -> dict[str, str]:
+def _page_and_query(own: str, words: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """`fit` also follows a link to Compare or to a lesson."""
+    page = ""
     query: dict[str, str] = {}
     for word in words:
         key, equals, value = word.partition("=")
         if "?" in key or "://" in key:
             query |= query_of(word)
-            last = urlsplit(word).path.rstrip("/").rpartition("/")[2]
-            if page != "check" and (route := last if last in ROUTES.values() else "") != ROUTES[page]:
-                raise InputError(f"That link is to the {route or 'fit'} page, and this command runs the {page} page.")
+            route = own if own == "check" else route_in(word)
+            if route != (page or own) and (page or own != "fit" or route not in ("compare", "lessons")):
+                raise InputError(f"That link is to the {route} page, and this command runs the {page or own} page.")
+            page = route
         elif equals:
             query[key] = value
         else:
             raise InputError(f"{quoted(word)} is neither key=value nor a link. Give a file with --csv.")
-    return query
+    return page or own, query
+
+
+def _mark(arguments: argparse.Namespace) -> None:
+    with work.supervised(_Marker()):
+        exercise = read_exercise(arguments.exercise)
+        answers = read_answers(read_file(arguments.answers), Path(arguments.answers).name, arguments.column)
+        sheet = marked_csv(answers, list(marks(exercise, answers)))
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        # Students' names must reach a file whole, whatever the system's own encoding.
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(sheet)
 
 
 def _serve(options: Sequence[str]) -> None:

@@ -11,8 +11,9 @@ import pytest
 import playground
 from playground import work
 from playground.cli import main
+from playground.lessons import explanation
 from playground.settings.links import link
-from tests.support import fitted, settings, strict_json
+from tests.support import SCREENS, fitted, settings, strict_json
 
 COMMON_FIELDS = {"cause", "advice", "status", "verdict", "losses", "weights", "notes"}
 FIT_FIELDS = COMMON_FIELDS | {
@@ -137,6 +138,32 @@ def test_a_link_gives_its_run_and_later_words_win(command):
     address = link("http://localhost:8501/course", settings(query))
     assert command(f"fit {address}")["losses"] == fitted(query).path.losses.tolist()
     assert len(command(f"fit {address} steps=3")["losses"]) == 4
+
+
+def test_a_race_prints_each_run_as_fit_would(command):
+    address = link("http://localhost:8501", settings("runs=eta:1;eta:0.1,method:adam&steps=9&data=iris", "compare"))
+    race = command(f"compare {address}")
+    assert race == command(f"fit {address}")
+    assert race["runs"][1] == {"name": "B: η = 0.1, Adam"} | command("fit eta=0.1 method=adam steps=9 data=iris")
+    assert len(command("compare on=surface steps=3")["runs"]) == len(command("compare --csv constant.csv")["runs"]) == 4
+
+
+def test_a_map_and_a_sweep_print_what_single_runs_give(command):
+    for mode in ("map", "beta"):
+        run = command(f"compare compare={mode} steps=20 n=40")["runs"][40]
+        alone = command(f"fit eta={run['eta']} method=momentum beta={run.get('beta', 0)} steps=20 n=40")
+        assert (run["loss"], run["steps"]) == (pytest.approx(alone["losses"][-1]), len(alone["losses"]) - 1)
+    optimum = command("compare compare=sweep")["runs"][9]
+    assert optimum["weights"] == pytest.approx(command(f"fit lam={optimum['lam']}")["optimum"]["weights"])
+    assert "no script" in command("compare compare=sweep --script run.py", code=2)
+
+
+@pytest.mark.parametrize(("lesson", "screen"), SCREENS)
+def test_a_lessons_link_prints_its_answer_and_its_runs(command, lesson, screen):
+    s = settings(f"lesson={lesson}&screen={screen}", "lessons")
+    report = command(f"fit {link('http://localhost:8501', s)}")
+    assert (report["lesson"], report["screen"], report["explanation"]) == (lesson, screen, explanation(s))
+    assert report["runs"]
 
 
 def test_exports_are_written_beside_the_json(command):

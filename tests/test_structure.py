@@ -13,7 +13,7 @@ PACKAGE = Path(playground.__file__).parent
 ORDER = [
     *("arrays", "errors", "wording", "terminal", "work", "estimates", "cache"),
     *("formulas", "data", "engine", "models", "surfaces", "settings", "runs", "checking", "scenes", "player"),
-    *("export", "calls", "api", "cli", "lessons", "ui", "__init__", "__main__"),
+    *("export", "exercises", "lessons", "calls", "api", "reports", "cli", "ui", "__init__", "__main__"),
 ]
 FILES = {path.relative_to(PACKAGE): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
 

@@ -25,7 +25,7 @@ MAX_LINE_LENGTH = 100_000
 # Enough cells to tell the separators apart, however wide the table is.
 _SAMPLE_CELLS = 30
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DECLARED_SEPARATOR = re.compile(r'\A"?sep=([\t;|, :])"?[\t;, ]*$', re.IGNORECASE | re.MULTILINE)
+DECLARED_SEPARATOR = re.compile(r'\A"?sep=([\t;|, :])"?[\t;, ]*$', re.IGNORECASE | re.MULTILINE)
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
@@ -43,7 +43,7 @@ def decode(content: bytes) -> str:
 
 
 def read_delimited(text: str) -> Grid:
-    declared = _DECLARED_SEPARATOR.match(text)
+    declared = DECLARED_SEPARATOR.match(text)
     body = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _find_separator(body)
     return Grid(_rows(body, separator), separator)

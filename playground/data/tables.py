@@ -19,7 +19,7 @@ from playground.data.numerals import Column, RawColumn
 from playground.data.workbook import read_workbook
 from playground.errors import InputError, quoted
 
-__all__ = ["MAX_BYTES", "Table", "read_table", "read_test_table", "table_of"]
+__all__ = ["MAX_BYTES", "Table", "is_workbook", "read_table", "read_test_table", "table_of"]
 
 MAX_NAME = 100
 # Only this many cells exist as separate strings at a time.
@@ -119,14 +119,19 @@ def _column_of(name: str, values: Any) -> Column:
     return RawColumn(text, range(1, len(given) + 1)).settle(blank, set(), ",")
 
 
-def _read_grid(content: bytes, source: str) -> Grid:
+def is_workbook(content: bytes, source: str) -> bool:
+    """Refuses a file that no reader can take."""
     if len(content) > MAX_BYTES:
         raise InputError(f"{source} is larger than {MAX_BYTES >> 20} MB. Keep fewer rows or columns.")
     if not content.strip():
         raise InputError(f"{source} is empty.")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old .xls file or has a password. Save it as plain .xlsx or CSV.")
-    if content.startswith(b"PK\x03\x04"):
+    return content.startswith(b"PK\x03\x04")
+
+
+def _read_grid(content: bytes, source: str) -> Grid:
+    if is_workbook(content, source):
         return read_workbook(content)
     text = decode(content)
     if declared.is_arff(text):

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
@@ -20,6 +20,21 @@ _FORMULA_WITHOUT_VALUE = re.compile(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\
 
 def read_workbook(content: bytes) -> Grid:
     """The first visible sheet that holds a table."""
+    if grid := first_sheet(content, _holds_data):
+        return grid
+    raise InputError("No sheet has rows with a number and a label. Put the table on the first sheet.")
+
+
+def _holds_data(sample: list[Row], title: str) -> bool:
+    enough = max(2, len(sample) / 4)
+    unsaved = [row for row in sample if UNSAVED in row.cells and len(row.cells) > 1]
+    if sum(map(_could_be_data, sample)) < enough <= len(unsaved):
+        raise InputError(f"Line {unsaved[0].line} of the sheet {quoted(title)} {UNSAVED_ADVICE}")
+    return sum(map(_could_be_data, sample)) >= enough
+
+
+def first_sheet(content: bytes, suits: Callable[[list[Row], str], bool]) -> Grid | None:
+    """The first visible one that `suits`, judged by its first rows and its title."""
     # Imported here because it is slow to load and most visitors never need it.
     from openpyxl import load_workbook
 
@@ -33,14 +48,10 @@ def read_workbook(content: bytes) -> Grid:
         for sheet in sheets[:MAX_SHEETS]:
             rows = _rows(_values(sheet, formulas[sheet.title] if formulas else None))
             sample = list(islice(rows, SAMPLE_ROWS))
-            enough = max(2, len(sample) / 4)
-            unsaved = [row for row in sample if UNSAVED in row.cells and len(row.cells) > 1]
-            if sum(map(_could_be_data, sample)) < enough <= len(unsaved):
-                raise InputError(f"Line {unsaved[0].line} of the sheet {quoted(sheet.title)} {UNSAVED_ADVICE}")
-            if sum(map(_could_be_data, sample)) >= enough:
+            if suits(sample, sheet.title):
                 note = f"Read the sheet {quoted(sheet.title)}. To use another, move it to the front."
                 return Grid(chain(sample, rows), notes=(note,) if len(sheets) > 1 else ())
-    raise InputError("No sheet has rows with a number and a label. Put the table on the first sheet.")
+    return None
 
 
 @contextmanager

@@ -25,7 +25,7 @@ FORMULA_START = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
 
 def data_csv(dataset: Dataset, held_out: Mask, label: str = "label") -> str:
     """The features, which set each row is in if some are held out, and last the class or the target."""
-    negative, positive = map(_class_cell, dataset.classes)
+    negative, positive = map(inert_cell, dataset.classes)
     columns = [(name, _numbers(values)) for name, values in zip(dataset.features, dataset.x.T, strict=True)]
     if held_out.any():
         columns.append((SET_COLUMN, (TEST if test else TRAINING for test in held_out)))
@@ -90,7 +90,7 @@ def _text_cell(text: str) -> str:
     return FORMULA_START.sub(r"\1'", tidy(text))
 
 
-def _class_cell(name: str) -> str:
+def inert_cell(name: str) -> str:
     plain = tidy(name).replace("−", "-")
     return plain if PLAIN_NUMBER.fullmatch(plain) else _text_cell(name)
 

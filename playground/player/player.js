@@ -1,6 +1,7 @@
 /** Paints step k of any scene. It knows no mathematics. @import {Axis, Moment, Options, Panel, Scene, Theme} from "./types.js" */
 import { button, element } from "./dom.js";
 import { withFramesOf } from "./framing.js";
+import { Goal } from "./goal.js";
 import { Live } from "./live.js";
 import { clamp } from "./numbers.js";
 import { easedSeconds } from "./pace.js";
@@ -48,6 +49,7 @@ export class Player {
   /** Whether the scene on screen is the browser's own. */
   bent = false;
   loading = Promise.resolve();
+  goal = new Goal();
   life = new AbortController();
 
   /**
@@ -72,7 +74,14 @@ export class Player {
     this.details = button("Details", () => this.toggleDetails());
     this.transport.share.before(this.details);
     const pictures = element("div", { class: "dp-pictures" }, this.stage, this.side);
-    this.screen = element("div", { class: "dp-screen" }, this.words.intro, pictures, this.transport.root);
+    this.screen = element(
+      "div",
+      { class: "dp-screen" },
+      this.goal.root,
+      this.words.intro,
+      pictures,
+      this.transport.root,
+    );
     this.screen.append(this.live.root, this.verdicts.root);
     this.lower = element("div", { class: "dp-lower" }, this.curves, this.words.card);
     this.root = element("div", { class: "dp", "data-testid": "player" }, this.screen, this.words.notes, this.lower);
@@ -107,6 +116,7 @@ export class Player {
     clearTimeout(this.patience);
     [this.awaited, this.next] = [Math.max(Date.now(), this.awaited + 1), null];
     this.post({ ...event, number: this.awaited });
+    if (!this.bent) this.showGoal(true);
   }
 
   /** Nothing replaces a run that is in the user's hand; its release asks for a new one. */
@@ -148,6 +158,7 @@ export class Player {
     transport.share.hidden = !options.share;
     this.words.load(scene, this.folds);
     this.verdicts.load(scene);
+    this.showGoal(Boolean(options.refused));
     this.words.paint(this.moment);
     this.verdicts.paint(this.moment, false);
     this.side.hidden = !this.upfront;
@@ -186,6 +197,7 @@ export class Player {
     transport.load(scene);
     this.words.load(scene, this.folds);
     verdicts.load(scene);
+    this.showGoal(this.live.held);
     for (const panel of scene.stage) this.views.get(panel.id)?.bend(panel, this.folds);
     for (const view of [this.glance, this.curve]) {
       const panel = scene.curves.find(({ id }) => id === view.panel?.id);
@@ -200,6 +212,12 @@ export class Player {
     this.announce();
   }
 
+  /** @param {boolean} outdated Whether Python's run no longer goes with the controls. */
+  showGoal(outdated) {
+    const own = this.bent ? this.live.latest?.answer.runs : null;
+    this.goal.show(this.options.goal ?? [], own ?? (outdated ? [] : null));
+  }
+
   /** For browser tests. */
   announce() {
     const { root, scene } = this;
@@ -212,6 +230,7 @@ export class Player {
 
   /** A drag begins. A run that has ended stays at its end, however long it becomes. */
   grab() {
+    this.showGoal(true);
     const { moment, position, scene } = this;
     if (scene?.steps && moment.step === scene.steps) position.step = Infinity;
     moment.held = true;

@@ -84,6 +84,7 @@
  * @property {boolean} [served] Whether a server answers events.
  * @property {number | null} [answered] The number of the last event that it has heard.
  * @property {boolean} [refused] The scene is the last that worked, and not that of the page's settings.
+ * @property {import("./goal.js").Condition[]} [goal]
  * @property {boolean} [share]
  * @property {boolean} [hideOutcome] Keeps the verdict and the path ahead out of sight.
  */

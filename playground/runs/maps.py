@@ -64,6 +64,7 @@ def grid_of(s: Settings, upload: Upload = None) -> Grid:
         remedy = "Rescale the formula." if on_surface(s) else "Standardise the features."
         raise InputError(f"The step sizes that matter here lie outside 1e-9 to 1e9. {remedy}")
     marks |= {"2/h": edge} if edge else {}
+    marks = marks if s.hints else {}
     if s.compare == "map":
         # Links hold a position on the dial, so these values must never change.
         calm = np.geomspace(shortest, 0.7 * stable, calm_count, endpoint=False)

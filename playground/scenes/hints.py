@@ -1,6 +1,5 @@
 """A scene for `hints=off`: the same run, without the marks that give an exercise's answer away."""
 
-import re
 from dataclasses import replace
 
 from playground.engine.sentences import without_limits
@@ -11,8 +10,8 @@ from playground.scenes.model import Panel, Scene
 DESTINATIONS = ("optimum", "minimum")
 # A class of the user's own may have one of those names too.
 CLASS_COLOURS = ("@negative", "@positive")
-# Step sizes to aim for, and the readouts of the curvatures from which they follow.
-LIMIT = re.compile(r"\b[12]/[Lh]\b|^[Lh], ")
+# The readouts from which the limits on η follow.
+CURVATURES = ("L, ", "h, ")
 
 
 def without_hints(scene: Scene) -> Scene:
@@ -20,19 +19,16 @@ def without_hints(scene: Scene) -> Scene:
         scene,
         stage=[_unmarked(panel) for panel in scene.stage],
         lines=[replace(line, text=without_limits(line.text), advice=None) for line in scene.lines],
-        readouts=[readout for readout in scene.readouts if not LIMIT.search(readout.label)],
+        readouts=[readout for readout in scene.readouts if not readout.label.startswith(CURVATURES)],
     )
 
 
 def _unmarked(panel: Panel) -> Panel:
     """Figures are cached and shared, so this builds a new one."""
     traces = [trace for trace in panel.figure["data"] if trace.get("name") not in DESTINATIONS or _is_data(trace)]
-    layout = panel.figure["layout"]
-    if any(LIMIT.search(label["text"]) for label in layout.get("annotations", ())):
-        layout = layout | {"annotations": [], "shapes": []}
     return replace(
         panel,
-        figure=panel.figure | {"data": traces, "layout": layout},
+        figure=panel.figure | {"data": traces},
         keys=[key for key in panel.keys if key.text not in DESTINATIONS or key.colour in CLASS_COLOURS],
         flat=panel.flat and _unmarked(panel.flat),
     )

@@ -215,7 +215,7 @@ def outside_lessons(s: "Settings") -> bool:
 
 def judgeable(s: "Settings") -> bool:
     """A map or a sweep has no one run to hold to a goal."""
-    return not s.lesson and (s.page != "compare" or racing(s))
+    return not s.lesson and (s.page in ("fit", "surfaces") or racing(s))
 
 
 def is_exercise(s: "Settings") -> bool:
@@ -430,8 +430,21 @@ class Settings:
 
     title: str = setting("", Text(120), "Title", outside_lessons)
     task: str = setting("", Text(1_000), "Task", outside_lessons)
-    goal: tuple[Condition, ...] = setting((), Goal(), "Goal", judgeable)
-    hints: bool = setting(True, Switch(), "Show hints", outside_lessons)
+    goal: tuple[Condition, ...] = setting(
+        (),
+        Goal(),
+        "Goal",
+        judgeable,
+        "Conditions split by `;`. Each is `converged`, or `steps`, `loss`, `train_accuracy` or `test_accuracy` "
+        "with `<=` or `>=` and a number.",
+    )
+    hints: bool = setting(
+        True,
+        Switch(),
+        "Show hints",
+        outside_lessons,
+        "The advice, the marks on the optimum, and the limits on the step size.",
+    )
 
     step: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Step", always)
     dial: int | None = setting(None, Number(0, MAX_STEPS, whole=True), "Dial", always)

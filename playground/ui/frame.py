@@ -10,9 +10,10 @@ import streamlit as st
 from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
-from playground.settings.table import SLIDER_KEYS, Settings, on_data, showable
+from playground.settings.table import SLIDER_KEYS, Settings, is_exercise, on_data, showable
 from playground.ui import text, thumbnails
 from playground.ui.controls import Controls
+from playground.ui.exercise import show_task
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
 from playground.ui.offer import show_offer
 from playground.ui.pickers import decimal_question
@@ -26,6 +27,7 @@ SCRIPTS = {
     "surfaces": "pages/surfaces.py",
     "compare": "pages/compare.py",
     "lessons": "pages/lessons.py",
+    "labs": "pages/labs.py",
 }
 APP_STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
 STYLE = f"<style>{APP_STYLE}{player.source('skeleton.css')}{thumbnails.stylesheet()}</style>"
@@ -82,6 +84,8 @@ def run_page(page: Page) -> None:
             if not (s.classroom or s.show or page.story) and "Mobi" in st.context.headers.get("User-Agent", ""):
                 # A phone folds the sidebar away, and the menu with it.
                 menu("phone")
+            if is_exercise(s):
+                show_task(visitor)
             if not s.show and (page.story or not s.classroom):
                 page.above(visitor)
         with stage:

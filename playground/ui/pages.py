@@ -20,6 +20,7 @@ from playground.settings.table import (
     METHOD_KEYS,
     SCHEDULE_KEYS,
     TABLE,
+    is_exercise,
     on_surface,
     race_settings,
     racing,
@@ -78,7 +79,9 @@ def _fit_sidebar(visitor: Visitor) -> None:
 
 
 def _examples(visitor: Visitor) -> None:
-    st.pills("Try", list(EXAMPLES), key="examples", on_change=_open_example)
+    # An example would replace the exercise.
+    if not is_exercise(visitor.settings):
+        st.pills("Try", list(EXAMPLES), key="examples", on_change=_open_example)
 
 
 @action

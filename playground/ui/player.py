@@ -22,6 +22,7 @@ from playground.settings.defaults import without_viewing
 from playground.settings.links import parse_value
 from playground.settings.table import Settings
 from playground.ui.assets import assets_url
+from playground.ui.goal import goal_for_player
 from playground.ui.visitor import Visitor, action, current
 
 BuildScene = Callable[[Settings, Upload], Scene]
@@ -69,6 +70,7 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "share": is_current and s.page != "check",
         "hideOutcome": hides_outcome,
         "controls": s.show or s.adjustable or None,
+        "goal": goal_for_player(s, upload),
         "served": True,
         "refused": not is_current,
         "answered": st.session_state.get(ANSWERED),

@@ -9,10 +9,13 @@ import segno
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from playground.errors import InputError
 from playground.export.exporter import Exporter
 from playground.settings.links import ROUTES
-from playground.settings.table import TABLE, Settings, showable
+from playground.settings.permissions import offerable
+from playground.settings.table import TABLE, is_exercise, showable
 from playground.ui import text
+from playground.ui.authoring import draft_for, drafted, exercise_form
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.visitor import action, current
 
@@ -20,10 +23,14 @@ from playground.ui.visitor import action, current
 LONGEST_QR = 1_200
 
 
-def base_url(route: str) -> str:
+def base_url() -> str:
     # Not st.context.url, which cuts a prefix such as /ml-lessons short because it ends in a page's name.
     context = getattr(get_script_run_ctx(), "context_info", None)
-    url = (getattr(context, "url", "") or "http://localhost:8501").rstrip("/").removesuffix(f"/{ROUTES[route]}")
+    url = (getattr(context, "url", "") or "http://localhost:8501").rstrip("/")
+    # Just after a page link is followed, this is still the address of the page that was left.
+    above, _, last = url.rpartition("/")
+    is_prefix = urlsplit(url).path.strip("/") == st.get_option("server.baseUrlPath").strip("/")
+    url = above if last in (*ROUTES, "labs") and not is_prefix else url
     # Community Cloud frames the app under this prefix, which is not part of its public address.
     return url.removesuffix("/~/+")
 
@@ -38,29 +45,49 @@ def share_dialog(exporter: Exporter) -> None:
     with served(QueuedRequest()):
         left, right = st.columns([3, 2], gap="medium")
         with left:
-            linked = replace(exporter, settings=_link_options(exporter.settings))
-            link = linked.link(base_url(current().route))
+            try:
+                linked = _with_options(exporter)
+            except InputError as error:
+                text.alert(str(error))
+                return
+        link = linked.link(base_url())
+        # An exercise's form fills the left side.
+        with right if is_exercise(linked.settings) else left:
             if link:
                 st.code(link, language=None, wrap_lines=True, height=110)
             else:
                 text.alert("This data is too large for a link. Save the experiment file, which the app opens again.")
+        with left:
             _downloads(linked)
         with right:
             _qr_code(link)
 
 
-def _link_options(s: Settings) -> Settings:
+def _with_options(exporter: Exporter) -> Exporter:
+    s, draft = exporter.settings, draft_for(exporter.settings)
+    as_exercise = st.toggle("Make it an exercise", **drafted(draft, "on"))
+    if as_exercise and s.lesson:
+        # A lesson has a story of its own, so the exercise is set on the run that it shows.
+        exporter = Exporter(s := replace(exporter.settle(s), lesson=0, adjustable=()))
+    keys = offerable(s, draft["show"]) if as_exercise else showable(s)
+    labels = {key: TABLE[key].label for key in keys} | {"none": "No controls"}
+    draft["show"] = [key for key in draft["show"] if key in labels]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        labels = {key: TABLE[key].label for key in showable(s)} | {"none": "No controls"}
-        chosen = [key for key in s.show if key in labels]
-        show = st.multiselect("Controls to show", list(labels), chosen, labels.__getitem__, placeholder="All of them")
+        show = st.multiselect(
+            "Controls to show",
+            list(labels),
+            format_func=lambda key: labels.get(key, key),
+            placeholder="All of them",
+            **drafted(draft, "show"),
+        )
         classroom = st.toggle("Classroom mode", s.classroom, key="share-classroom")
-    return replace(s, classroom=classroom, show=tuple(show))
+    s = replace(s, classroom=classroom, show=tuple(show), title="", task="", goal=())
+    return replace(exporter, settings=exercise_form(s, exporter.upload, draft) if as_exercise else s)
 
 
 def _qr_code(link: str | None) -> None:
     if not link or len(link) > LONGEST_QR:
-        text.note("No QR code: with its points, this link is too long to scan.")
+        text.note("No QR code: this link is too long to scan.")
         return
     picture = segno.make(link, error="l", micro=False).png_data_uri(scale=8, light="white")
     st.html(f'<img class="app-qr" src="{picture}" alt="QR code of the link">')

@@ -20,8 +20,9 @@ from playground.settings.edits import edited, weights_of
 from playground.settings.examples import OPENING
 from playground.settings.links import LONGEST_LINK, query_of, read_query, write_query
 from playground.settings.own_values import OwnValues
+from playground.settings.permissions import permitted
 from playground.settings.presets import presets
-from playground.settings.table import COLUMN_KEYS, Settings, on_surface, racing
+from playground.settings.table import COLUMN_KEYS, Settings, is_exercise, on_surface, racing
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
@@ -57,6 +58,8 @@ class Visitor:
     table_faults: list[str] = field(default_factory=list)
     data_choices: dict[str, dict[str, Any]] = field(default_factory=dict)
     own_values: dict[str, OwnValues] = field(default_factory=dict)
+    # Each page as its link had it, which is what an exercise holds the student to.
+    opened: dict[str, Settings] = field(default_factory=dict)
     # Drawings that a newer one has replaced, the latest last.
     earlier_drawings: list[dict[str, Any]] = field(default_factory=list)
     # The Fit settings that the Compare page last copied.
@@ -139,7 +142,8 @@ class Visitor:
 
     def change(self, values: Mapping[str, Any]) -> None:
         """Set exactly these, as the player's tools and its advice need."""
-        self.pages[self.route] = edited(self.settings, self._with_data_choices(values))
+        s = edited(self.settings, self._with_data_choices(values))
+        self.pages[self.route] = permitted(self.opened.get(self.route, self.settings), s) if s.goal else s
         self.own.note(self.settings, values)
 
     def choose(self, values: Mapping[str, Any]) -> None:
@@ -191,7 +195,7 @@ class Visitor:
         if route == "compare":
             self.fit_copied_to_compare = self._fit_settings()
         self.share_position = None
-        self.own_values[route] = OwnValues()
+        self.own_values[route], self.opened[route] = OwnValues(), self.pages[route]
         self.messages += [f"Left out of the link: {problem}" for problem in problems]
         self.restarts[route] = self.restarts.get(route, 0) + 1
 
@@ -207,6 +211,11 @@ class Visitor:
         self.open(self.route, query)
         self.pages[self.route] = replace(self.settings, classroom=before.classroom)
         self.own.example = self.settings
+
+    def leave_exercises(self) -> None:
+        """From Labs, the menu leads to whole pages again. Back still returns to an exercise, by its address."""
+        self.pages = {route: s for route, s in self.pages.items() if not is_exercise(s)}
+        self.route, self.widget_used = "", False
 
     def go_to(self, s: Settings) -> None:
         """Show these settings on their own page. Compare, where they came from, stays as it is."""

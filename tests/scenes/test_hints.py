@@ -31,6 +31,7 @@ def giveaways(query, page):
         ("surfaces", "surface=himmelblau&look=3d&steps=20"),
         ("compare", "steps=20"),
         ("compare", "compare=map&steps=20&n=40"),
+        ("compare", "compare=beta&steps=20&n=40"),
         ("compare", "compare=sweep&n=40&model=kernel&data=moons&flip=0.2"),
     ],
 )

@@ -1,0 +1,5 @@
+"""The Labs page."""
+
+from playground.ui.labs import labs_page
+
+labs_page()

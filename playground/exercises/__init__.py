@@ -1,0 +1,1 @@
+"""Exercises: holding a run to a goal, marking handed-in links, and the lab that comes with the app."""
