@@ -134,14 +134,14 @@ def test_the_race(tab):
 
 
 def test_dragging_eta_moves_path_and_boundary_without_the_server(tab):
-    tab.open("compare?compare=map&step=2")
+    tab.open("compare?compare=map&step=10")
     s = settings_of("?compare=map", "compare")
     runs = run_grid(grid_of(s))
     plane, etas = slice_for(runs[0].problem, [runs[0].path]), [run.optimiser.eta for run in runs]
     asked, before = len(tab.frames_sent), tab.colours("regions", [(3.5, 2.5)])
     tab.drag(*tab.pixels("map", [(etas[20], 100), (etas[4], 100)]), release=False)
     assert tab.player.get_attribute("data-dial") == "4"
-    assert tab.has_marker("contour", plane.coordinates(runs[4].path.weights[2]))
+    assert tab.has_marker("contour", plane.coordinates(runs[4].path.weights[10]))
     assert np.abs(tab.colours("regions", [(3.5, 2.5)]) - before).max() > 10
     tab.page.mouse.up()
     tab.player.get_by_role("slider", name="η").fill("45")
