@@ -2,13 +2,14 @@
 
 import argparse
 
-from benchmarks import classroom, dragging, engine, latency, memory, playback
+from benchmarks import classroom, dragging, engine, latency, marking, memory, playback
 
 BENCHMARKS = {
     "engine": engine.measure,
     "playback": playback.measure,
     "latency": latency.measure,
     "dragging": dragging.measure,
+    "marking": marking.measure,
     "memory": memory.measure,
     "classroom": classroom.measure,
     "dragging-class": classroom.dragging_class,

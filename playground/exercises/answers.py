@@ -9,7 +9,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from playground.data.cells import tidy
-from playground.data.delimited import DECLARED_SEPARATOR, decode
+from playground.data.delimited import DECLARED_SEPARATOR, MAX_LINE_LENGTH, decode
 from playground.data.grid import MAX_COLUMNS, SAMPLE_ROWS
 from playground.data.tables import is_workbook
 from playground.data.workbook import first_sheet
@@ -23,8 +23,11 @@ AROUND_A_LINK = re.compile(r"[\s\"“”«»`]+|\]\(|</")
 QUERY = re.compile(r"\?\w+=")
 # Mail programs and forms send a link through an address of their own.
 WRAPPED = re.compile(r"[?&](?:url|q|u)=(https?(?::|%3A)[^&]+)", re.IGNORECASE)
-MORE_QUERY = re.compile(r"[^\s?]*&\w+=[^?]*")
-LINK_IN_A_LINE = re.compile(r"\?\w+=\S*&\w+=")
+MORE_QUERY = re.compile(r"[^\s&]*&\w+=")
+LINK_IN_A_LINE = re.compile(r"\?\w+=[^\s?]*&\w+=")
+# From a link's start to its last setting. One that was typed may have spaces in its title.
+SPACED_LINK = re.compile(rf"\?\w+=[^?]*&(?:{'|'.join(TABLE)})=")
+LINK_HEADING = re.compile(r"((your|answer|exercise|shared?) )?(link|url)s?", re.IGNORECASE)
 BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -49,7 +52,10 @@ class Answers:
 
 def links_in(text: str) -> list[str]:
     """The different links in some text. Where some are to the playground, only those."""
-    words = AROUND_A_LINK.split(text.replace("&amp;", "&"))
+    if "?" not in text:
+        return []
+    text = SPACED_LINK.sub(lambda link: link[0].replace(" ", "%20"), text.replace("&amp;", "&"))
+    words = AROUND_A_LINK.split(text)
     links = list(dict.fromkeys(_trimmed(word) for word in words if QUERY.search(word)))
     return [link for link in links if _is_ours(link)] or links
 
@@ -111,14 +117,16 @@ def _holds_our_link(cell: str) -> bool:
 
 def _split_off_header(rows: list[list[str]], linked: list[int], column: int) -> tuple[list[str], list[list[str]]]:
     """Titles fill fewer cells than the header does, and answers with no link come after it."""
-    # A title may quote the exercise's own link, in another column than the answers'.
-    first = next(at for at in linked if len(rows[at]) > column and _holds_our_link(rows[at][column]))
-    fill = [sum(map(bool, row)) for row in rows[: first + 1]]
-    heads = [at for at in range(first) if len(rows[at]) > column and rows[at][column] and "://" not in rows[at][column]]
+    cells = [row[column] if len(row) > column else "" for row in rows]
+    first, *later = (at for at in linked if _holds_our_link(cells[at]))
+    # A title may quote the exercise's own link.
+    if later and any(map(LINK_HEADING.fullmatch, cells[first : later[0]])):
+        first = later[0]
+    fill = [sum(map(bool, row)) for row in rows]
+    heads = [at for at in range(first) if cells[at] and "://" not in cells[at] and not rows[at][0].endswith(":")]
     if not heads:
-        return [], [row for at, row in enumerate(rows) if at >= first or fill[at] > 1 or len(rows[first]) == 1]
-    named = [at for at in heads if re.search(r"\b(link|url)\b", rows[at][column], re.IGNORECASE)]
-    at = max(heads, key=lambda at: (fill[at], len(rows[first]) == 1 and at in named[-1:], -at))
+        return [], [row for at, row in enumerate(rows) if at >= first or fill[at] > 1]
+    at = max(heads, key=lambda at: (fill[at], bool(LINK_HEADING.fullmatch(cells[at])), -at))
     return rows[at], rows[at + 1 :]
 
 
@@ -133,7 +141,8 @@ def _at_most(rows: Iterable[list[str]]) -> list[list[str]]:
 
 def _delimited(text: str) -> list[list[str]]:
     declared = DECLARED_SEPARATOR.match(text)
-    lines = text[declared.end() if declared else 0 :].split("\n")
+    # No link is nearly as long as this limit.
+    lines = [line[:MAX_LINE_LENGTH] for line in text[declared.end() if declared else 0 :].split("\n")]
     separator = declared[1] if declared else _find_separator(lines)
     rows = _at_most(_rows(lines, separator))
     heading = max((len(row) for row in rows[:SAMPLE_ROWS] if not QUERY.search("".join(row))), default=0)
@@ -181,7 +190,7 @@ def _rejoined(row: list[str], separator: str, width: int) -> list[str]:
                     break
                 too_wide = 0 < width < len(cells) + 1 + len(row) - end
                 follows = end == later and row[later] and (too_wide or _goes_on(row[later - 1], row[later]))
-                end = later + 1 if follows or MORE_QUERY.fullmatch(row[later]) else end
+                end = later + 1 if follows or MORE_QUERY.match(row[later]) else end
         cells.append(separator.join(row[at:end]))
         at = end
     return cells

@@ -1,5 +1,6 @@
 """Marking handed-in links: each is run under the exercise's own goal."""
 
+import re
 from dataclasses import dataclass, replace
 
 from playground.errors import InputError, quoted
@@ -22,7 +23,8 @@ class Mark:
 
 def read_exercise(text: str) -> Settings:
     """The settings of an exercise's link. One that cannot be marked against is refused."""
-    links = links_in(text)
+    # A goal that was typed last, with spaces, must not be cut short.
+    links = links_in(re.sub(r"(?<=[;<>=])\s+|\s+(?=[;<>])", "", text.strip()))
     if len(links) != 1:
         raise InputError(f"The exercise must be one link, as Share gives it, and not {quoted(text)}.")
     given, problems = read_query(query_of(links[0]))
@@ -33,9 +35,7 @@ def read_exercise(text: str) -> Settings:
     if not s.goal:
         raise InputError("The exercise's link has no goal. Give it one in Share, or add one such as &goal=converged.")
     if route == "lessons" or not judgeable(s):
-        raise InputError(
-            "A goal needs a run on Fit or Surfaces, or a race. This link is to a lesson, a map or a check."
-        )
+        raise InputError("A goal needs a run on Fit or Surfaces, or a race. This link is to a lesson or a map.")
     if TABLE["data"].applies(s) and s.data == "file":
         raise InputError("The exercise's link lacks its file's rows. Copy it from Share, not from the address bar.")
     return with_runs(s, None)

@@ -30,7 +30,7 @@ def base_url() -> str:
     # Just after a page link is followed, this is still the address of the page that was left.
     above, _, last = url.rpartition("/")
     is_prefix = urlsplit(url).path.strip("/") == st.get_option("server.baseUrlPath").strip("/")
-    url = above if last in (*ROUTES, "labs") and not is_prefix else url
+    url = above if last in (*ROUTES, "labs", "check") and not is_prefix else url
     # Community Cloud frames the app under this prefix, which is not part of its public address.
     return url.removesuffix("/~/+")
 

@@ -203,6 +203,18 @@ def test_a_bare_list_of_links_is_a_table(head):
     assert (answers.header, answers.rows) == (["link" if head else "column 1"], [[GOOD], [SLOW]])
 
 
+@pytest.mark.parametrize("titles", [[["Course:", "ML"]], [["Course", "ML"]], [["Exercise", EXERCISE]]])
+def test_titles_as_wide_as_the_table_are_not_its_header(titles):
+    rows = [["name", "link"], ["Zoë", "I lost my link"], ["Ann", GOOD], ["Bo", SLOW]]
+    answers = read_answers(written(titles + rows).encode())
+    assert [answers.header, *answers.rows] == rows
+
+
+def test_a_typed_link_may_have_spaces():
+    s = read_exercise(f"{BASE}/?title=My first lab&eta=2&goal=converged; steps <= 40")
+    assert (s.title, s.eta, len(s.goal)) == ("My first lab", 2, 2)
+
+
 def test_one_of_several_columns_of_links_must_be_named():
     content = written([["name", "one", "two"], ["Ann", GOOD, SLOW], ["Bo", SLOW, GOOD], ["Cy", GOOD, ""]]).encode()
     with pytest.raises(InputError, match="“one”, “two”"):
