@@ -65,6 +65,7 @@ class Visitor:
         message.rerun_script.query_string = self.query
         if key:
             event = {"event": "event", "value": {"slid": [{"set": {key: f"{value:.6g}"}}], "number": time.time()}}
+            message.rerun_script.widget_states.widgets.add(id=self.player, json_value="{}")
             trigger = _make_trigger_id(self.player, "events")
             message.rerun_script.widget_states.widgets.add(id=trigger, json_trigger_value=json.dumps([event]))
         began, faults, played = time.perf_counter(), [], False

@@ -63,6 +63,7 @@ export class Drawing {
       if (event.button || !onPlot(event) || !grasps(event)) return;
       // Or plotly would start a zoom.
       event.preventDefault();
+      area.setPointerCapture(event.pointerId);
       plotly().Fx.unhover(view.graph);
       this.press(view.pixelOf(event));
     };
@@ -172,7 +173,7 @@ export class Drawing {
     } else if (typeof this.mode === "number") {
       this.view.caption.textContent = `A drawing holds at most ${this.tool.limit} points. Erase some first.`;
     }
-    this.view.host.paint();
+    this.view.paint();
   }
 
   /** With a class in hand, a click adds, a drag from a point moves it, and any other drag leaves a stroke.

@@ -146,6 +146,7 @@ export class Live {
   /** @param {{start?: number[], rows?: number[][]}} moved */
   move(moved) {
     Object.assign(this.moved, moved);
+    this.showSliders();
     this.hold(this.bendsWith(moved.start ? "start" : "points"));
   }
 
@@ -316,7 +317,8 @@ export class Live {
       [this.undo, changeable && counts.some(Boolean)],
       [this.reset, !this.served && this.plain !== this.base],
     ];
-    for (const [part, visible] of shown) if (part.hidden === visible) part.hidden = !visible;
+    // A button that came or went would resize the slider under the hand.
+    for (const [part, visible] of this.held ? [] : shown) if (part.hidden === visible) part.hidden = !visible;
     const state = String(this.from !== null);
     if (this.here.ariaPressed !== state) this.here.ariaPressed = state;
     // It keeps its room, so that the sliders do not move when a run is paused.

@@ -127,7 +127,8 @@ def test_the_start_is_dragged_and_the_frame_stays(tab):
         tab.page.mouse.up()
     assert [float(weight) for weight in tab.query["start"].split(",")][1:] == pytest.approx([-1, 1], abs=0.05)
     assert before != held == pytest.approx(final_loss(tab), rel=1e-6)
-    assert frame_of(tab) == frame
+    # A verdict of another height may widen one axis by a few pixels.
+    assert np.array(frame_of(tab)) == pytest.approx(np.array(frame), abs=0.15)
     assert tab.has_marker("contour", (-1, 1))
 
 
