@@ -76,7 +76,11 @@ def test_a_drag_costs_the_server_nothing_until_release(tab, query, name, symbol,
         expect(tab.verdict).to_have_attribute("data-status", "live")
         expect(tab.panel("contour").locator(".point")).to_have_count(int(key in ("eta", "beta")))
         tab.page.mouse.up()
-    assert (tab.query[key], final_loss(tab), tab.step) == (value, pytest.approx(run.path.losses[-1]), 20)
+    assert (tab.query[key], final_loss(tab), tab.step) == (
+        value,
+        pytest.approx(run.path.losses[-1]),
+        min(20, run.path.steps),
+    )
     expect(tab.verdict).to_have_attribute("data-status", run.verdict.status)
     assert tab.page.evaluate("layouts.size") == 1
     with tab.new_run():
