@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.data import points
-from playground.export.html import notebook_frame, standalone_page
+from playground.export.html import standalone_page
+from playground.export.notebook import notebook_output
 from playground.runs.single import run_surface
 from playground.scenes.pages import page_scene
 from tests.browser.tab import fit_of, settings_of
@@ -256,7 +257,7 @@ def test_a_saved_page_is_a_playground(new_tab, tmp_path):
 
 def test_a_notebooks_player_is_live(tab):
     s = settings_of("?eta=0.01&step=5")
-    tab.page.set_content(notebook_frame(page_scene(s), s))
+    tab.page.set_content(notebook_output(page_scene(s), s, ""))
     tab.player = tab.page.frame_locator("iframe").get_by_test_id("player")
     slider(tab, "Step size").press("ArrowRight")
     expect(tab.player).to_have_attribute("data-bent", "")
