@@ -6,8 +6,8 @@ from playground.formulas.source import to_source
 from playground.wording import number
 
 LOGISTIC_SLOPES = {
-    False: "r = sigmoid(X @ w) - y  # y is 0 or 1",
-    True: "r = -y * sigmoid(-y * (X @ w))  # y is -1 or +1",
+    False: "r = sigmoid(X @ w) - y  # where y is 0 or 1",
+    True: "r = -y * sigmoid(-y * (X @ w))  # where y is -1 or +1",
 }
 
 
@@ -25,6 +25,8 @@ def corrected_lines(meant: Loop, found: Loop) -> dict[str, str]:
     shrink = f"w = {to_source(objective.weight_cost.proximal_tree)}" if objective.proximal else ""
     rule = "; ".join(lines_of(meant.optimiser.method.formula)).replace("^", "**")
     r = "r is each row's error" if problem.split.dataset.target else "r is the slope of each row's cost"
+    if objective.cost.fits_numbers:
+        signed += "; if you meant to fit 0 and 1, set target"
     return {
         "slope": LOGISTIC_SLOPES[found.signed_formula],
         "signed slope": signed,

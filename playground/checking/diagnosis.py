@@ -104,9 +104,10 @@ class Examiner:
             if key not in found:
                 loop = replace(self.meant, **habits, **mistake)
                 replay = (self.replayer.with_best_eta if fitted else self.replayer.replay)(loop, iterates)
-                if replay and replay.fits:
+                if replay and replay.fits and not replay.is_vague:
                     found[key] = Explanation(causes + (FITTED,) * fitted, conventions, replay)
-        return list(found.values())
+        # Where two causes differ only by a factor, the one that leaves η nearer to what was meant.
+        return sorted(found.values(), key=lambda each: round(abs(np.log(each.replay.loop.eta_factor)), 1))
 
     def _hidden(self, right: Explanation) -> list[tuple[str, ...]]:
         """Mistakes that would have changed the weights, but by less than their rounding."""

@@ -45,6 +45,13 @@ class Replay:
     def fits(self) -> bool:
         return self.wrong_row is None
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether nearly any steps would have fitted, as for a rule that divides one rounding error by another."""
+        lengths = np.abs(np.diff(self.iterates.rows, axis=0)).max(axis=1, keepdims=True)
+        loose = self.allowances[:, 0] > np.maximum(lengths / 2, 100 * self.iterates.rounding[1:])
+        return bool(loose.sum() > loose.size / 2)
+
     @cached_property
     def misfit(self) -> float:
         return float(np.mean((self.misses / self.allowances) ** 2)) if self.misses.size else 0.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from playground.checking.example import example_printout
-from playground.checking.printout import as_text
+from playground.checking.printout import MOST_CHARACTERS, as_text
 from playground.checking.report import check_descent, meant_loop
 from playground.export.tables import data_csv
 from playground.runs.single import run_fit
@@ -27,6 +27,7 @@ HOW = (
     "Paste the weights that your code printed, a row for the start and for each step. "
     "Set in the sidebar what it was meant to do."
 )
+ROOM_FOR_THE_FINDING = "<style>.st-key-stage .dp { --screen-height: clamp(440px, 100dvh - 290px, 800px); }</style>"
 PLACEHOLDER = "[0. 0. 0.]\n[0.0012 0.0481 0.0467]\n[0.0023 0.0917 0.0891]"
 
 
@@ -51,15 +52,17 @@ def check_page() -> None:
 
 
 def _sidebar(visitor: Visitor) -> None:
-    controls = Controls(visitor.settings)
+    controls = Controls(visitor.settings, prefix="check", in_player=())
     with st.container():
         controls.show("data")
         file_controls(visitor)
+    controls.show("eta", "lam")
+    with st.container():
         controls.choose("model", {"linear": "Linear", "poly": "Polynomial"} | _if_kernel(visitor.settings))
         controls.show("degree")
     with st.container():
         controls.show(*METHOD_KEYS, *SCHEDULE_KEYS)
-    controls.show("eta", "lam", "loss", "bias")
+    controls.show("loss", "bias")
     column_pickers(visitor)
     controls.fold("More on the data", "n", "noise", "balance", "flip", "test", "scale", "seed")
     controls.fold("More on the model", "cost", "penalty")
@@ -76,13 +79,20 @@ def _inputs(visitor: Visitor) -> None:
     shown = content if len(content) <= LONGEST_IN_BOX else ""
     if st.session_state.get(BOX) != shown:
         st.session_state[BOX] = shown
+    st.html(ROOM_FOR_THE_FINDING)
     st.subheader("Check my descent", anchor=False)
     text.note(HOW)
     box, side = st.columns([3, 2])
     box.text_area(
         "Your weights", key=BOX, height=124, placeholder=PLACEHOLDER, on_change=_paste, label_visibility="collapsed"
     )
-    side.file_uploader("A file of your weights", key=FILE, on_change=_upload, label_visibility="collapsed")
+    side.file_uploader(
+        "A file of your weights",
+        key=FILE,
+        max_upload_size=MOST_CHARACTERS >> 20,
+        on_change=_upload,
+        label_visibility="collapsed",
+    )
     with side, st.container(horizontal=True):
         # Leaving the box is what sends it, and this gives a place to leave it for.
         st.button("Check", type="primary", on_click=acknowledge)

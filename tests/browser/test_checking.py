@@ -1,0 +1,28 @@
+"""A student checks their own descent on the page."""
+
+import io
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.checking.students import Homework
+
+
+def test_a_student_gets_the_data_and_pastes_a_wrong_run_and_uploads_a_right_one(tab, tmp_path):
+    tab.open("check?eta=0.3&lam=0.05")
+    table = np.loadtxt(io.BytesIO(tab.download("Get the data")), delimiter=",", skiprows=1, encoding="utf-8")
+    task = Homework(table[:, :2], (table[:, 2] > 0) * 1.0, {"eta": 0.3, "lam": 0.05}, mistakes={"penalty_half"})
+    box = tab.page.get_by_role("textbox", name="Your weights")
+    box.fill(str(task.run().round(4)))
+    tab.button("Check").click()
+    expect(tab.verdict).to_contain_text("at step 2. Your code has only half of the penalty")
+    expect(tab.player).to_contain_text("2 * lam * w")
+
+    box.fill("0 0 0\n<b>1</b> 2\n1 2 3")
+    tab.button("Check").click()
+    expect(tab.alert).to_contain_text("Line 2 (“<b>1</b> 2”)")
+
+    task.mistakes = set()
+    np.savetxt(path := tmp_path / "weights.csv", task.run(), delimiter=",")
+    tab.upload(path)
+    expect(tab.verdict).to_contain_text("Your code is right")
