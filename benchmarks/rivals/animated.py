@@ -9,7 +9,8 @@ from benchmarks.report import KERNEL_RUN, settings_of
 from playground.runs.single import run_fit
 from playground.runs.slices import slice_for
 from playground.runs.sources import load_dataset
-from playground.scenes.regions import Canvas, data_view
+from playground.scenes.points import data_view
+from playground.scenes.regions import Canvas
 
 s = settings_of(KERNEL_RUN)
 dataset = load_dataset(s)

@@ -44,6 +44,9 @@ class Moment(NamedTuple):
             return self.held(series).astype(float).ravel()
         coefficients = self.values(series.coefficients)
         values = coefficients @ self.held(series.basis).reshape(len(coefficients), -1)
+        if series.formula:
+            with np.errstate(all="ignore"):
+                return series.formula(*(values, *series.given, None, None)[: len(series.formula.inputs)])[0]
         if series.link == "log_loss":
             return LOGISTIC(1.0, values)
         return expit(values) if series.link == "sigmoid" else values
@@ -171,15 +174,24 @@ class Painter:
         self._dots(here, trail.colour, 6.5, mew=1.5)
 
     def _marks(self, marks: Marks) -> None:
-        x, y = np.broadcast_arrays(self.moment.values(marks.x), self.moment.values(marks.y))
+        x, y = self.moment.values(marks.x), self.moment.values(marks.y)
+        if marks.style == "histogram":
+            counts = np.histogram(y.clip(x[0], x[-1]), x)[0]
+            self._line(self._places(np.repeat(x, 2), np.pad(np.repeat(counts, 2), 1)), marks.colour, 2.2)
+            return
+        x, y = np.broadcast_arrays(x, y)
         if marks.mask:
             shown = np.unpackbits(self.moment.held(marks.mask).astype(np.uint8), count=len(x)) > 0
             x, y = x[shown], y[shown]
         if marks.style in ("line", "dashes"):
             self._line(self._places(x, y), marks.colour, 2.2, ls="-" if marks.style == "line" else "--")
         elif marks.style == "bars":
-            left, right = x - marks.size / 2, x + marks.size / 2
-            corners = [self._places(*corner) for corner in ((left, 0), (left, y), (right, y), (right, 0))]
+            left, right, base = (
+                x - marks.size / 2,
+                x + marks.size / 2,
+                self.moment.values(marks.base) if marks.base else 0,
+            )
+            corners = [self._places(*corner) for corner in ((left, base), (left, y), (right, y), (right, base))]
             self._fill(np.stack(corners, axis=1), marks.colour)
         elif marks.style == "rings":
             self._dots(self._places(x, y), "none", marks.size, mec=colour(marks.colour), mew=1.2)

@@ -10,7 +10,7 @@ from playground.models.problem import FitProblem
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene
 from playground.scenes.model import Marks, Panel, Product, Readout, Scene, Track, by_step, fixed
-from playground.scenes.regions import CLASS_LOOKS
+from playground.scenes.points import CLASS_LOOKS
 from playground.settings.table import Settings
 from playground.wording import count, number
 

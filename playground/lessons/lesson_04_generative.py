@@ -26,7 +26,8 @@ from playground.scenes.model import (
     fixed,
 )
 from playground.scenes.palette import RUN_COLOURS
-from playground.scenes.regions import CLASS_LOOKS, Canvas, points_panel
+from playground.scenes.points import CLASS_LOOKS, points_panel
+from playground.scenes.regions import Canvas
 from playground.settings.table import Settings
 
 ROWS = 128

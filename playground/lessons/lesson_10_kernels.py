@@ -24,7 +24,8 @@ from playground.scenes.model import (
     by_step,
     fixed,
 )
-from playground.scenes.regions import CLASS_LOOKS, data_view, regions_panel
+from playground.scenes.points import CLASS_LOOKS, data_view
+from playground.scenes.regions import regions_panel
 from playground.settings.table import Settings
 from playground.wording import number
 

@@ -40,13 +40,14 @@ def _perceptron(x: Array, y: Array) -> Scorer:
 @dataclass(frozen=True)
 class Baseline:
     title: str
+    short_title: str
     learn: Callable[[Array, Array], Scorer]
 
 
 BASELINES = {
-    "bayes": Baseline("Naive Bayes", lambda x, y: fit_naive_bayes(x, y, shared=False).scores),
-    "gda": Baseline("Gaussian discriminant analysis", _discriminant),
-    "perceptron": Baseline("Perceptron", _perceptron),
+    "bayes": Baseline("Naive Bayes", "Bayes", lambda x, y: fit_naive_bayes(x, y, shared=False).scores),
+    "gda": Baseline("Gaussian discriminant analysis", "GDA", _discriminant),
+    "perceptron": Baseline("Perceptron", "perceptron", _perceptron),
 }
 
 
@@ -55,6 +56,7 @@ class Learnt:
     """`scores` takes points in the data's own units."""
 
     title: str
+    short_title: str
     scores: Scorer
     train_accuracy: float
     test_accuracy: float | None
@@ -73,6 +75,7 @@ def learn(name: str, split: Split) -> Learnt:
     train, test = ((scores(x) > 0) == (y > 0) for x, y in (split.rows(test=False), split.rows(test=True)))
     return Learnt(
         baseline.title,
+        baseline.short_title,
         lambda x: scores(split.scaled(x)),
         float(train.mean()),
         float(test.mean()) if len(test) else None,

@@ -114,9 +114,9 @@ COSTS = {
     "squared": Cost("Squared", "(f - y)^2/2", most_curvature=1, fits_numbers=True),
 }
 PENALTIES = {
-    "l2": Penalty("L2: squares", "w^2"),
+    "l2": Penalty("L2", "w^2"),
     "l1": Penalty(
-        "L1: sizes",
+        "L1",
         "abs(w)",
         "sqrt(w^2 + {0}^2)",
         proximal="sign(w)*max(abs(w) - eta*lam, 0)",

@@ -32,7 +32,7 @@ export function painterOf(layer) {
  * @param {Marks} layer
  * @returns {Painter}
  */
-function marks({ x, y, style, colour, size, mask }) {
+function marks({ x, y, style, colour, size, mask, base }) {
   const stamp = stampOf(1.3 * size + 1, (stroke) => {
     const radius = size * stroke.theme.zoom;
     if (style === "diamonds") polygon(stroke.pen, [0, 0], 1.3 * radius, 4);
@@ -44,20 +44,40 @@ function marks({ x, y, style, colour, size, mask }) {
     over(stroke) {
       const { pen, plot, moment } = stroke;
       const [xs, ys, shown] = [valuesAt(x, moment), valuesAt(y, moment), mask && slice(mask, moment)];
+      if (style === "histogram") return histogram(stroke, xs, ys, colour);
       if (style === "line" || style === "dashes") {
         trace(pen, xs.length, (index) => reachable(plot, xs[index], ys[index]));
         return outline(stroke, colour, 2.2, style === "dashes" ? [7, 6] : []);
       }
-      const [barWidth, floor] = [size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]), plot.toPixel(0, 0)[1]];
+      const [barWidth, floors] = [size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]), base && slice(base, moment)];
       pen.fillStyle = stroke.theme.colour(colour);
       for (let index = 0; index < xs.length; index++) {
         if (shown && !(shown[index >> 3] & (128 >> (index & 7)))) continue;
         const [px, py] = plot.toPixel(xs[index], ys[index]);
-        if (style === "bars") pen.fillRect(px - barWidth / 2, py, barWidth, floor - py);
+        if (style === "bars")
+          pen.fillRect(px - barWidth / 2, py, barWidth, plot.toPixel(0, floors?.[index] ?? 0)[1] - py);
         else stamp(stroke, px, py);
       }
     },
   };
+}
+
+/**
+ * @param {import("./types.js").Stroke} stroke
+ * @param {ArrayLike<number>} edges
+ * @param {ArrayLike<number>} values
+ * @param {string} colour
+ */
+function histogram(stroke, edges, values, colour) {
+  const [{ pen, plot }, bins] = [stroke, edges.length - 1];
+  const counts = new Float64Array(bins);
+  for (let at = 0; at < values.length; at++)
+    counts[locate((values[at] - edges[0]) / (edges[bins] - edges[0]), bins + 1)[0]]++;
+  trace(pen, 2 * bins + 2, (at) => plot.toPixel(edges[at >> 1], counts[(at - 1) >> 1] ?? 0));
+  pen.globalAlpha = 0.35;
+  fill(stroke, colour);
+  pen.globalAlpha = 1;
+  outline(stroke, colour, 1.6);
 }
 
 /**

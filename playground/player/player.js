@@ -161,7 +161,8 @@ export class Player {
     this.showGoal(Boolean(options.refused));
     this.words.paint(this.moment);
     this.verdicts.paint(this.moment, false);
-    this.side.hidden = !this.upfront;
+    this.side.hidden = !this.upfront && !scene.gauges.length;
+    this.glance.root.hidden = !this.upfront;
     this.screen.classList.toggle("dp-with-curve", Boolean(this.upfront));
     this.screen.classList.toggle("dp-folds", this.folds);
     this.screen.classList.toggle("dp-tall", scene.stage.length > 3);

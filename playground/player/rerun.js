@@ -36,15 +36,16 @@ function byStep(rows) {
  */
 function modelOf(problem, gamma, rows) {
   const [count, width] = problem.x.shape;
+  const pointsAt = (/** @type {number[]} */ chosen) =>
+    Array.from({ length: width }, (_, j) =>
+      Float64Array.from(chosen, (row) => rows?.[row][j] ?? problem.x.data[row * width + j]),
+    );
   const [train, test] = [0, 1].map((held) => {
     const chosen = [...Array(count).keys()].filter((row) => problem.held_out.data[row] === held);
-    const column = (/** @type {number} */ j) =>
-      Float64Array.from(chosen, (row) => rows?.[row][j] ?? problem.x.data[row * width + j]);
-    const x = Array.from({ length: width }, (_, j) => column(j));
-    return { chosen, x, y: Float64Array.from(chosen, (row) => problem.y.data[row]) };
+    return { chosen, x: pointsAt(chosen), y: Float64Array.from(chosen, (row) => problem.y.data[row]) };
   });
   const features = featureMap(problem, train.x, gamma);
-  return { train, test, features, testDesign: features.design(test.x) };
+  return { train, test, features, pointsAt, testDesign: features.design(test.x) };
 }
 
 /**

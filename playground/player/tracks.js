@@ -1,4 +1,8 @@
 /** What a track holds at one moment. @import {Moment, Numbers, Series, Track} from "./types.js" */
+import { compile } from "./program.js";
+
+/** @type {WeakMap<object, ReturnType<typeof compile>>} */
+const compiled = new WeakMap();
 
 /** @param {number} score */
 export const sigmoid = (score) => 1 / (1 + Math.exp(-score));
@@ -52,6 +56,13 @@ export function valuesAt(series, moment) {
   for (let row = 0; row < coefficients.length; row++) {
     const [weight, first] = [coefficients[row], row * count];
     if (weight) for (let index = 0; index < count; index++) values[index] += weight * basis[first + index];
+  }
+  const { formula, given = [] } = series;
+  if (formula) {
+    const run = compiled.get(formula) ?? compile(formula);
+    compiled.set(formula, run);
+    const beside = formula.inputs.slice(1).map((_, at) => Float64Array.from(given[at]?.data ?? []));
+    return run(values, ...beside)[0];
   }
   return series.link === "none" ? values : values.map(LINKS[series.link]);
 }

@@ -6,12 +6,12 @@
  * @typedef {{data: Numbers, shape: number[]}} NdArray
  * @typedef {"step" | "dial"} Axis
  * @typedef {{kind: "Track", values: NdArray, by: Axis[], follows_handles?: boolean, follows?: Follow | null}} Track
- * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss", follows?: Follow | null}} Product
+ * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss", follows?: Follow | null, formula?: import("./recipe.js").Code | null, given?: NdArray[]}} Product
  * @typedef {Track | Product} Series
  *
  * @typedef {{kind: "Trail", points: Track, colour: string, arrows: Track | null}} Trail
  * @typedef {{kind: "Field", scores: Product, view: number[], fill: boolean, colour: string}} Field
- * @typedef {{kind: "Marks", x: Series, y: Series, style: string, colour: string, size: number, mask: Track | null}} Marks
+ * @typedef {{kind: "Marks", x: Series, y: Series, style: string, colour: string, size: number, mask: Track | null, base?: Track | null}} Marks
  * @typedef {{kind: "Cursor", at: Track, level: boolean, colour: string}} Cursor
  * @typedef {{kind: "HessianAxes", point: Track, directions: Track, values: Track}} HessianAxes
  * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord

@@ -22,7 +22,7 @@ function placesOf({ ticks, matrix, offset }) {
  */
 function answering({ recipes, grids, grounds, hessians }) {
   const reruns = recipes.map((recipe) => new Rerun(recipe, hessians));
-  const [places, surveyors] = [grids.map(placesOf), grounds.map(surveyor)];
+  const [places, surveyors] = [grids.map((grid) => (grid.rows ? [] : placesOf(grid))), grounds.map(surveyor)];
   /** @type {{asked: string, outcome: Answer["runs"][0]}[]} */
   const done = [];
   /** @type {unknown[]} */
@@ -33,11 +33,11 @@ function answering({ recipes, grids, grounds, hessians }) {
       if (done[at]?.asked !== asked) done[at] = { asked, outcome: rerun.run(edits.runs[at], edits) };
       return done[at].outcome;
     });
-    const designs = grids.map(({ run }, at) => {
+    const designs = grids.map(({ run, rows }, at) => {
       const { model } = reruns[run ?? 0];
       if (!model || designed[at] === model) return null;
       designed[at] = model;
-      return model.features.design(places[at]);
+      return model.features.design(rows ? model.pointsAt(rows) : places[at]);
     });
     return { runs, designs, terrains: surveyors.map((survey) => survey(reruns, runs)) };
   };

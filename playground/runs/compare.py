@@ -9,7 +9,8 @@ from playground.arrays import Array
 from playground.data.dataset import Dataset
 from playground.engine.descent import job_of
 from playground.engine.schedules import CONSTANT
-from playground.models.optimum import find_optimum
+from playground.models.costs import PENALTIES, Penalty
+from playground.models.optimum import Optimum, find_optimum, optimum_job
 from playground.models.problem import FitProblem
 from playground.runs.single import FitRun, SurfaceRun, run_fit, run_surface
 from playground.runs.translation import build_optimiser, build_problem, build_start, build_surface_problem
@@ -67,6 +68,8 @@ class Sweep:
     lams: Array
     weights: Array
     exact: bool
+    # Where weights have names: their paths under each penalty that the work budget allows, by its title.
+    paths: dict[str, Array]
 
 
 def sweep_lams(problem: FitProblem) -> Array:
@@ -76,8 +79,18 @@ def sweep_lams(problem: FitProblem) -> Array:
 
 def lambda_sweep(s: Settings, dataset: Dataset) -> Sweep:
     problem = build_problem(replace(s, lam=1.0), dataset)
-    objective = problem.objective
-    lams = sweep_lams(problem)
-    estimates.sweep(*[problem.optimum_job] * len(lams)).begin()
-    optima = [find_optimum(replace(objective, lam=lam * objective.lam)) for lam in lams]
-    return Sweep(problem, lams, np.array([each.weights for each in optima]), all(each.exact for each in optima))
+    lams, own = sweep_lams(problem), problem.objective.weight_cost
+    optima: dict[Penalty, list[Optimum]] = {}
+    for penalty in dict.fromkeys([own, *(PENALTIES.values() if problem.has_named_weights else ())]):
+        objective = replace(problem.objective, weight_cost=penalty)
+        job = estimates.sweep(*[optimum_job(objective)] * len(lams))
+        if penalty is own or job.share_of_budget <= 1:
+            job.begin()
+            found = optima.setdefault(penalty, [])
+            for lam in lams:
+                found.append(
+                    find_optimum(replace(objective, lam=lam * objective.lam), found[-1].weights if found else None)
+                )
+    paths = {penalty: np.array([each.weights for each in found]) for penalty, found in optima.items()}
+    named = {each.title: paths[each] for each in PENALTIES.values() if each in paths and problem.has_named_weights}
+    return Sweep(problem, lams, paths[own], all(each.exact for each in optima[own]), named)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.arrays import Array
+from playground.engine.noise import Batches
+from playground.engine.optimiser import Optimiser
 from playground.engine.trace import Trace
 from playground.scenes import figures
 from playground.scenes.model import (
@@ -22,6 +24,7 @@ from playground.scenes.model import (
     following,
     track_of,
 )
+from playground.wording import count, number
 
 # Past this ratio of largest to first value, a linear axis would show only the last few steps.
 EXPLOSIVE = 100
@@ -63,6 +66,19 @@ def curve_panel(title: str, curves: Sequence[Curve], log: bool = False, y_format
     )
     keys = [LegendEntry("━" if curve.dash == "solid" else "┅", curve.colour, curve.name) for curve in curves]
     return Panel(title, title, figure, layers, [Scrub("step")], keys)
+
+
+def in_epochs(panel: Panel, optimiser: Optimiser) -> Panel:
+    """With mini-batches, the steps along a curve are labelled as passes through the data."""
+    if not isinstance(optimiser.noise, Batches):
+        return panel
+    steps, axis = -(-optimiser.noise.rows // optimiser.noise.size), panel.figure["layout"]["xaxis"]
+    epochs = axis["range"][1] / steps
+    every = next(size * 10.0**power for power in range(-6, 6) for size in (1, 2, 5) if 4 * size * 10.0**power > epochs)
+    marks = np.arange(0, 1.001 * epochs, every)
+    axis = axis | {"tickvals": (marks * steps).tolist(), "ticktext": [number(mark) for mark in marks]}
+    axis["title"] = axis["title"] | {"text": f"epoch, of {count(steps, 'step')}"}
+    return replace(panel, figure=panel.figure | {"layout": panel.figure["layout"] | {"xaxis": axis}})
 
 
 def loss_panel(curves: Sequence[Curve]) -> Panel:

@@ -4,16 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.arrays import Mask, View
+from playground.arrays import Mask
 from playground.data import points
 from playground.data.dataset import Dataset
 from playground.errors import quoted
-from playground.runs.scores import Scores, measure
+from playground.models.baselines import learn
 from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures, first_screen
-from playground.scenes.curves import Curve, curve_panel, descent_panels, descent_readouts, loss_curve, loss_panel
+from playground.scenes.curves import (
+    Curve,
+    curve_panel,
+    descent_panels,
+    descent_readouts,
+    in_epochs,
+    loss_curve,
+    loss_panel,
+)
+from playground.scenes.data_picture import data_picture, view_of, with_baselines
 from playground.scenes.formulas import fit_formulas
+from playground.scenes.insides import cost_panel, histogram_panel, weights_panel, zeros_readout
 from playground.scenes.loss_contour import path_panel
 from playground.scenes.model import (
     Draw,
@@ -28,23 +38,23 @@ from playground.scenes.model import (
     following,
     track_of,
 )
-from playground.scenes.regions import data_view, points_panel, regions_panel
+from playground.scenes.points import points_panel
+from playground.scenes.quality import Quality, quality_of
+from playground.scenes.row_scores import RowScores
 from playground.scenes.verdicts import verdict_line
-from playground.settings.table import Settings
+from playground.settings.table import TABLE, Settings
+from playground.wording import number
 
-OVERFIT_GAP = 0.15
+OVERFIT_GAP, OVERFIT_RATIO = 0.15, 3
 POOR_ACCURACY = 0.7
-
-
-def view_of(s: Settings, dataset: Dataset) -> View:
-    return data_view(dataset, s.view if s.data == "drawn" else ())
 
 
 def fit_scene(s: Settings, run: FitRun) -> Scene:
     problem, path = run.problem, run.path
     dataset = problem.split.dataset
-    scores = measure(problem, path.weights)
-    regions = regions_panel(problem, view_of(s, dataset), path.weights, scores.mistakes)
+    quality, picture = quality_of(problem, path.weights), data_picture(s, problem, path.weights[-1])
+    baselines = [learn(name, problem.split) for name in s.baselines if TABLE["baselines"].applies(s)]
+    regions = with_baselines(picture.one_run(path.weights, quality.mistakes), picture, baselines)
     penalty = problem.objective.penalty(path.weights)
     # Rounding can leave a hair below zero when the penalty dwarfs the data term.
     data_term = np.maximum(path.losses - penalty, 0)
@@ -56,71 +66,91 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
             Readout("data term", losses[-1].track),
             Readout("penalty", by_step(penalty, following(path, "penalty"))),
         ]
-    if scores.test_loss is not None:
+    if quality.test_loss is not None:
         name = "test loss" if s.loss == "mean" else "test loss, scaled alike"
-        losses.append(Curve(name, scores.test_loss, "@run1", follows=following(path, "test_loss")))
-    accuracies = [
-        replace(curve, follows=following(path, quantity))
-        for curve, quantity in zip(accuracy_curves(scores), ("train_accuracy", "test_accuracy"), strict=False)
-    ]
-    readouts += descent_readouts(path)
-    readouts += [Readout(f"{curve.name} accuracy", curve.track, "percent") for curve in accuracies]
-    if problem.is_linear:
+        losses.append(Curve(name, quality.test_loss, "@run1", follows=following(path, "test_loss")))
+    readouts += [*descent_readouts(path), *quality.readouts()]
+    if problem.weights_are_axes:
         readouts.append(weights_readout(run))
+    if problem.objective.proximal:
+        readouts.append(zeros_readout(problem, path.weights))
     if problem.smoothness is not None:
         readouts.append(Readout("L, the most curvature anywhere", fixed([problem.smoothness])))
-    if problem.optimum:
+    if problem.optimum and problem.stable_eta:
         readouts.append(Readout("h, the most curvature at the minimum", fixed([problem.optimum.sharpness])))
+    if problem.optimum:
         readouts.append(Readout("F*, the minimum", fixed(problem.optimum.loss)))
+    curves = [
+        loss_panel(losses),
+        *descent_panels([("this run", "@path", path, problem.lowest)]),
+        curve_panel(quality.title, quality.curves, y_format=quality.tick_format),
+    ]
+    upfront, folded = _insides(run)
     return Scene(
         stage=[
             path_panel(problem, slice_for(problem, [path]), path),
             with_drawing(regions, s, dataset, problem.split.held_out),
+            *upfront,
         ],
         steps=path.steps,
         lines=[verdict_line(run.verdict, progress=Progress(path.losses, bool(run.optimiser.noise)))],
-        curves=[
-            loss_panel(losses),
-            *descent_panels([("this run", "@path", path, problem.lowest)]),
-            curve_panel("Accuracy", accuracies, y_format=".0%"),
-        ],
+        curves=[*(in_epochs(panel, run.optimiser) for panel in curves), *folded],
         formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
-        notes=[*(_diagnosis(run, scores) if s.hints else ()), *run.notes],
-        intro=first_screen.FIT,
-        gauges=first_screen.fit_gauges(path, scores),
+        notes=[*(_diagnosis(run, quality) if s.hints else ()), *(each.summary for each in baselines), *run.notes],
+        intro=first_screen.FIT_NUMBERS if dataset.target else first_screen.FIT,
+        gauges=[Readout("loss", track_of(path, "losses")), *quality.readouts(training="")],
         runs=[run],
     )
 
 
-def _diagnosis(run: FitRun, scores: Scores) -> list[str]:
+def _insides(run: FitRun) -> tuple[list[Panel], list[Panel]]:
+    """The small pictures that apply: those for the stage, which has room for two, and those under Details."""
+    problem, scores = run.problem, RowScores(run.problem, run.path.weights)
+    classes, many = not problem.split.dataset.target, len(problem.split.dataset.features) > 2
+    named = problem.has_named_weights and not problem.weights_are_axes
+    upfront = [histogram_panel(scores)] if classes and many else []
+    weights = [weights_panel(problem, run.path.weights)] if named else []
+    upfront, folded = (upfront + weights, []) if many or problem.objective.proximal else (upfront, weights)
+    upfront += [cost_panel(scores)] if classes and not problem.objective.cost.gives_probabilities else []
+    return upfront[:2], [*upfront[2:], *folded]
+
+
+def _diagnosis(run: FitRun, quality: Quality) -> list[str]:
     """The verdict judges the descent; this judges the model, where it is plainly a poor one."""
-    training = scores.train_accuracy[-1]
-    test = training if scores.test_accuracy is None else scores.test_accuracy[-1]
+    problem, training, test = run.problem, quality.curves[0].values[-1], quality.curves[-1].values[-1]
+    simpler = "lower γ" if problem.features.kernel else "lower the degree"
     if run.verdict.status in ("oscillating", "diverged"):
         return []
-    if training - test > OVERFIT_GAP and not run.problem.is_linear:
-        return [f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. Raise λ or lower γ."]
-    if training < POOR_ACCURACY and run.problem.is_linear and run.verdict.status == "converged":
+    if problem.split.dataset.target:
+        overfit = test > OVERFIT_RATIO * training and not problem.is_linear
+        return [
+            f"Overfit: the error is {number(training)} on training rows, but {number(test)} on test rows. "
+            f"Raise λ or {simpler}."
+        ] * bool(overfit)
+    if training - test > OVERFIT_GAP and not problem.is_linear:
+        return [
+            f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. Raise λ or {simpler}."
+        ]
+    if training < POOR_ACCURACY and problem.is_linear and run.verdict.status == "converged":
         return [f"The best line gets only {training:.0%} of training rows right. If the classes curve, try a kernel."]
     return []
 
 
-def accuracy_curves(scores: Scores) -> list[Curve]:
-    curves = [Curve("training", scores.train_accuracy, "@ink")]
-    return curves if scores.test_accuracy is None else [*curves, Curve("test", scores.test_accuracy, "@run1")]
-
-
 def weights_readout(run: FitRun) -> Readout:
     weights = run.path.weights @ run.problem.to_own_units
-    slopes = ["w₁", "w₂"][: len(run.problem.split.spread)]
+    slopes = ["w₁", "w₂"][: len(run.problem.weight_names)]
     label = ", ".join(["b", *slopes][-weights.shape[1] :])
     track = by_step(weights, Follow(run.path.weights, ("weights",), run.problem.to_own_units))
     return Readout(label + (" in the data's units" if run.problem.choices.scale else ""), track)
 
 
+def can_be_drawn(dataset: Dataset) -> bool:
+    return len(dataset.features) <= 2 and not dataset.target
+
+
 def with_drawing(panel: Panel, s: Settings, dataset: Dataset, held_out: Mask) -> Panel:
-    if len(dataset.y) > points.MAX_POINTS or s.lesson:
+    if len(dataset.y) > points.MAX_POINTS or s.lesson or not can_be_drawn(dataset):
         return panel
     rows = points.editable_rows(dataset, held_out, exact=s.data in ("file", "drawn"))
     tool = Draw(

@@ -52,7 +52,7 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
     followed = next((layer.points.follows for layer in layers if isinstance(layer, Trail)), None)
     if not followed or followed.of is None:
         return panel
-    turns = len(plane.origin) > (3 if problem.is_linear else 1)
+    turns = len(plane.origin) > (3 if problem.weights_are_axes else 1)
     return replace(panel, plane=Plane(followed.of, plane.origin, plane.axes, plane.dual, turns))
 
 
@@ -137,7 +137,7 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
         which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
     if gap is None:
         return f"{which} Paths are projected onto it."
-    share = "over 1,000%" if gap > 10 else f"{max(np.ceil(100 * gap), 1):.0f}%"
+    share = f"{max(np.ceil(100 * gap), 1):.0f}%"
     if gap > LARGE_GAP:
-        return f"{which} The path strays from it: the real loss differs by up to {share} of its total fall."
+        return f"{which} The path strays from it, so read the loss from its curve and not from these contours."
     return f"{which} Along the path, the real loss differs by under {share} of its total fall."

@@ -29,7 +29,8 @@ class Follow:
 
     `of` is the run's `path.weights`; None stands for the longest run. docs/architecture.md lists the quantities.
     `formulas`, if given, make the columns out of quantities that are one number a step.
-    On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`.
+    On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`;
+    or, with no ticks, at these `rows` of the data.
     """
 
     of: Array | None
@@ -38,6 +39,7 @@ class Follow:
     offset: Array | None = None
     ticks: Sequence[Array] | None = None
     formulas: Program | None = None
+    rows: Sequence[int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +100,17 @@ def padded(runs: Sequence[Array]) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """link(coefficients @ basis): many numbers a step, from a few."""
+    """link(coefficients @ basis): many numbers a step, from a few.
+
+    A `formula` is then applied to each number, with the number beside it in each of the `given` arrays.
+    """
 
     coefficients: Track
     basis: Track
     link: Literal["none", "sigmoid", "log_loss"] = "none"
     follows: Follow | None = None
+    formula: Program | None = None
+    given: Sequence[Array] = ()
 
 
 Series = Track | Product
@@ -139,15 +146,17 @@ class Field:
 class Marks:
     """Points drawn in one style. `mask` holds a bit for each, and hides those at 0.
 
-    `size` is a radius in pixels or, for bars, a width along x.
+    `size` is a radius in pixels or, for bars, a width along x. Bars rise from their `base`, or from 0.
+    A histogram counts the values `y` between the evenly spaced edges `x`, and those beyond in its end bars.
     """
 
     x: Series
     y: Series
-    style: Literal["line", "dashes", "dots", "diamonds", "rings", "bars"]
+    style: Literal["line", "dashes", "dots", "diamonds", "rings", "bars", "histogram"]
     colour: str = "@ink"
     size: float = 4
     mask: Track | None = None
+    base: Track | None = None
 
 
 @dataclass(frozen=True, eq=False)

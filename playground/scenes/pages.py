@@ -9,7 +9,7 @@ from playground.runs.advice import AnyRun, advised
 from playground.runs.maps import grid_of, run_grid
 from playground.runs.single import run_fit, run_surface
 from playground.runs.sources import Upload, load_dataset
-from playground.scenes.fit import fit_scene, missing_classes, view_of, waiting_message, waiting_scene
+from playground.scenes.fit import can_be_drawn, fit_scene, missing_classes, waiting_message, waiting_scene
 from playground.scenes.hints import without_hints
 from playground.scenes.live import with_live
 from playground.scenes.model import Scene
@@ -59,7 +59,7 @@ def _pictures(s: Settings, upload: Upload) -> Scene:
     if on_surface(s):
         return surface_race_scene(s, _advised(race_settings(s), compare.race_on_surface(s)))
     dataset = load_dataset(s, upload)
-    if s.page == "fit" and s.data == "drawn":
+    if s.page == "fit" and s.data == "drawn" and can_be_drawn(dataset):
         # Whatever stops the fit, the points must stay on screen to be edited.
         if missing := missing_classes(dataset):
             return waiting_scene(s, dataset, waiting_message(missing))
@@ -71,4 +71,4 @@ def _pictures(s: Settings, upload: Upload) -> Scene:
         return fit_scene(s, *_advised([s], [run_fit(s, dataset)]))
     if s.compare == "race":
         return data_race_scene(s, _advised(race_settings(s), compare.race_on_data(s, dataset)))
-    return sweep_scene(compare.lambda_sweep(s, dataset), view_of(s, dataset))
+    return sweep_scene(s, compare.lambda_sweep(s, dataset))

@@ -10,12 +10,11 @@ from playground.errors import quoted
 from playground.runs.single import FitRun, Run, SurfaceRun
 from playground.runs.slices import slice_for
 from playground.scenes import first_screen
-from playground.scenes.curves import descent_panels, loss_curve, loss_panel
-from playground.scenes.fit import view_of
+from playground.scenes.curves import descent_panels, in_epochs, loss_curve, loss_panel
+from playground.scenes.data_picture import data_picture
 from playground.scenes.loss_contour import contour_panel, path_track
 from playground.scenes.model import LegendEntry, Panel, Progress, Readout, Scene, Trail, track_of
 from playground.scenes.palette import RUN_COLOURS
-from playground.scenes.regions import Canvas
 from playground.scenes.surface_panel import race_panel
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import RACE_KEYS, TABLE, Settings, race_settings, value_of
@@ -59,13 +58,18 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools))
-    view = view_of(s, runs[0].problem.split.dataset)
+    picture = data_picture(s, runs[0].problem, runs[0].path.weights[-1])
     boundaries = [
-        Canvas(run.problem, view).moving(run.path.weights, ("step",), colour, fill=False)
+        replace(picture, problem=run.problem).moving(run.path.weights, ("step",), colour, fill=False)
         for run, colour in zip(runs, RUN_COLOURS, strict=False)
     ]
-    regions = Canvas(runs[0].problem, view).panel(boundaries, optimum=len(groups) == 1)
-    return replace(_race_scene(s, runs, [*stage, replace(regions, title="Boundaries")]), notes=runs[0].notes)
+    regions = picture.panel(boundaries, optimum=len(groups) == 1)
+    regions = regions if runs[0].problem.split.dataset.target else replace(regions, title="Boundaries")
+    scene = _race_scene(s, runs, [*stage, regions])
+    # Runs with different batches have different epochs.
+    alike = len({run.optimiser.noise for run in runs}) == 1
+    curves = [in_epochs(panel, runs[0].optimiser) if alike else panel for panel in scene.curves]
+    return replace(scene, curves=curves, notes=runs[0].notes)
 
 
 def surface_race_scene(s: Settings, runs: Sequence[SurfaceRun]) -> Scene:

@@ -1,4 +1,4 @@
-"""The data's own plane: the points, and the decision regions that weights make on it."""
+"""The data's own plane: the decision regions, or the curve, that weights make on it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,69 +6,25 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
-from playground.arrays import Array, Mask, View
+from playground.arrays import Array, View
 from playground.cache import PROBLEMS
 from playground.data.dataset import Dataset
 from playground.models.problem import FitProblem
-from playground.runs.scores import drawn_rows
+from playground.runs.projection import Projection
 from playground.scenes import figures
 from playground.scenes.low_rank import PROBABILITY_ERROR, compress
 from playground.scenes.model import Axis, Field, Follow, Layer, LegendEntry, Marks, Panel, Product, Track, fixed
+from playground.scenes.points import plotted, points_panel
+from playground.scenes.row_scores import RowScores, program_of, score_unit, through
 from playground.wording import number
 
 GRID_SIDE = 64
 FINE_GRID_SIDE = 96
 CURVE_POINTS = 200
 KEPT_DESIGN = 800_000
-CLASS_LOOKS = ((-1, "circle", "●", "@negative"), (1, "diamond", "◆", "@positive"))
-
-
-def data_view(dataset: Dataset, chosen: Sequence[float] = ()) -> View:
-    """The chosen view, widened if it misses a point; else one around the points."""
-    x = dataset.x
-    if x.shape[1] == 1:
-        across = chosen[:2] if len(chosen) else figures.span_of(x)
-        return min(across[0], x.min(initial=np.inf)), max(across[1], x.max(initial=-np.inf)), -0.1, 1.1
-    if not len(x) and not chosen:
-        return -3.0, 3.0, -3.0, 3.0
-    if chosen and ((x >= chosen[::2]) & (x <= chosen[1::2])).all():
-        return chosen[0], chosen[1], chosen[2], chosen[3]
-    return *figures.span_of(x[:, 0]), *figures.span_of(x[:, 1])
-
-
-def plotted(dataset: Dataset) -> Array:
-    """Where each row is drawn: with one feature, at the height of its 0/1 label."""
-    return dataset.x if dataset.x.shape[1] == 2 else np.column_stack([dataset.x, dataset.y > 0])
-
-
-def points_panel(
-    dataset: Dataset, held_out: Mask, view: View, under: Sequence[figures.Trace] = (), bounded: bool = False
-) -> Panel:
-    """`bounded` stops a zoom from leaving the view, outside which nothing was computed."""
-    drawn = drawn_rows(len(dataset.y))
-    points, y, test = plotted(dataset)[drawn], dataset.y[drawn], held_out[drawn]
-    size = 8 if len(drawn) <= 500 else 5
-    traces, keys = list(under), []
-    for (label, symbol, character, colour), name in zip(CLASS_LOOKS, dataset.classes, strict=True):
-        traces.append(figures.markers(points[(y == label) & ~test], name, symbol, colour, size))
-        if test.any():
-            chosen = points[(y == label) & test]
-            traces.append(figures.markers(chosen, f"{name} (test)", f"{symbol}-open", colour, size, colour))
-        keys.append(LegendEntry(character, colour, name))
-    if test.any():
-        keys.append(LegendEntry("○◇", "@muted", "test"))
-    titles = (*dataset.features, f"P({dataset.classes[1]})")
-    x_axis, y_axis = (
-        figures.axis(title, span) | ({"minallowed": span[0], "maxallowed": span[1]} if bounded else {})
-        for title, span in ((titles[0], view[:2]), (titles[1], view[2:]))
-    )
-    caption = ""
-    if len(drawn) < len(dataset.y):
-        caption = f"A sample of {len(drawn):,} of the {len(dataset.y):,} rows is drawn; the fit uses all of them."
-    title = "Decision regions" if dataset.x.shape[1] == 2 else "Predicted probability"
-    return Panel("regions", title, figures.figure(traces, x_axis, y_axis), keys=keys, caption=caption)
+# More residuals than this would hide the curve.
+MOST_RESIDUALS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +33,30 @@ class Canvas:
 
     problem: FitProblem
     view: View
+    projection: Projection | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        """The data as it is drawn."""
+        return self.projection.flat if self.projection else self.problem.split.dataset
 
     @property
     def is_plane(self) -> bool:
-        return self.problem.split.dataset.x.shape[1] == 2
+        return self.dataset.x.shape[1] == 2
+
+    @property
+    def height(self) -> str:
+        """With one feature, how high a score f is drawn. Labels stand at 0 and 1."""
+        if self.dataset.target:
+            return "f"
+        return "sigmoid(f)" if self.problem.objective.cost.gives_probabilities else "(f + 1)/2"
 
     @property
     def cells_a_reach(self) -> float:
         """Over how many cells of the usual grid the kernel fades."""
         kernel = self.problem.features.kernel
-        widths = np.diff(self.view)[::2][: 1 + self.is_plane] / self.problem.split.spread
+        axes = self.projection.axes if self.projection else np.eye(1 + self.is_plane)
+        widths = np.diff(self.view)[::2][: len(axes)] * np.linalg.norm(axes / self.problem.split.spread, axis=1)
         return kernel.reach * GRID_SIDE / widths.max() if kernel and kernel.reach else np.inf
 
     @property
@@ -99,11 +69,14 @@ class Canvas:
 
     @cached_property
     def places(self) -> Array:
-        return self.problem.split.scaled(np.column_stack([grid.ravel() for grid in np.meshgrid(*self.ticks)]))
+        grid = np.column_stack([each.ravel() for each in np.meshgrid(*self.ticks)])
+        return self.problem.split.scaled(
+            self.projection.origin + grid @ self.projection.axes if self.projection else grid
+        )
 
     def scores(self, weights: Array) -> Array:
         features = self.problem.features
-        if self.problem.is_linear or features.size * len(self.places) > KEPT_DESIGN:
+        if self.problem.is_linear or self.projection or features.size * len(self.places) > KEPT_DESIGN:
             return features.scores(weights, self.places)
         # The kernel's values on the grid outlive a change of η or λ.
         design = PROBLEMS.get((Canvas, self.problem.features_digest, self.view), lambda: features.design(self.places))
@@ -116,52 +89,86 @@ class Canvas:
         features, rows = self.problem.features, weights.reshape(-1, weights.shape[-1])
         warning = "The kernel is narrower than this picture can show." if self.cells_a_reach < 0.8 else ""
         if not self.problem.is_linear:
-            small = compress(self.scores, len(self.places), rows)
-            coefficients, basis = small.coefficients, Track(small.basis, coarse=True)
-            if small.error > PROBABILITY_ERROR:
+            small = compress(self.scores, len(self.places), rows / score_unit(self.problem))
+            coefficients, basis = small.coefficients * score_unit(self.problem), Track(small.basis, coarse=True)
+            if small.error > PROBABILITY_ERROR and self.problem.objective.cost.gives_probabilities:
                 warning += f" Drawn probabilities are out by up to {number(small.error, 1)}."
+            elif small.error > 5 * PROBABILITY_ERROR:
+                warning += " The picture follows this run only roughly."
         elif self.is_plane:
             coefficients, basis = self.scores(rows), fixed(np.eye(4))
         else:
             along = np.linspace(0, 1, CURVE_POINTS)
             coefficients, basis = features.scores(rows, self.places[[0, -1]]), fixed([1 - along, along])
-        scores = Product(
-            Track(coefficients.reshape(*weights.shape[:-1], -1), by), basis, follows=Follow(weights, ticks=self.ticks)
-        )
+        matrix, offset = (self.projection.axes, self.projection.origin) if self.projection else (None, None)
+        follows = Follow(weights, matrix=matrix, offset=offset, ticks=self.ticks)
+        scores = Product(Track(coefficients.reshape(*weights.shape[:-1], -1), by), basis, follows=follows)
         if self.is_plane:
             return Field(scores, self.view, fill, colour), warning.strip()
-        return Marks(fixed(self.ticks[0]), replace(scores, link="sigmoid"), "line", colour), warning.strip()
+        return Marks(fixed(self.ticks[0]), through(scores, self.height), "line", colour), warning.strip()
 
-    def dashed(self, weights: Array) -> figures.Trace:
-        scores = self.scores(weights[None])[0]
+    def dashed(self, scores: Array, name: str = "optimum", colour: str = "@muted") -> figures.Trace:
         if not self.is_plane:
-            return figures.line(expit(scores), "@muted", "optimum", self.ticks[0], "dash")
+            return figures.line(program_of(self.height)(scores, None, None)[0], colour, name, self.ticks[0], "dash")
         x, y = self.ticks
-        return figures.zero_line(x, y, scores.reshape(len(y), len(x)), "@muted") | {"name": "optimum"}
+        return figures.zero_line(x, y, scores.reshape(len(y), len(x)), colour) | {"name": name}
+
+    def _meaning(self, layers: Sequence[Layer]) -> str:
+        probabilities = self.problem.objective.cost.gives_probabilities
+        if not self.is_plane:
+            return "The curve is σ(f(x))." if probabilities else "The curve is the model's f(x)."
+        if not any(isinstance(layer, Field) and layer.fill for layer in layers):
+            return "Each line is one run's boundary."
+        if probabilities:
+            return "Colour is the predicted probability, and the solid line is the boundary, at 50%."
+        return "Colour is the score, which is no probability, and the solid line is the boundary, at 0."
 
     def panel(self, layers: Sequence[tuple[Layer, str]], optimum: bool = True) -> Panel:
         problem = self.problem
-        under = [self.dashed(problem.optimum.weights)] if optimum and problem.optimum else []
+        under = [self.dashed(self.scores(problem.optimum.weights[None])[0])] if optimum and problem.optimum else []
         bounded = not (problem.is_linear and self.is_plane)
-        panel = points_panel(problem.split.dataset, problem.split.held_out, self.view, under, bounded)
-        meaning = "Colour is the predicted probability, and the solid line is the boundary, at 50%."
-        if not any(isinstance(layer, Field) and layer.fill for layer, _ in layers):
-            meaning = "Each line is one run's boundary." if self.is_plane else "The curve is σ(f(x))."
-        caption = " ".join(dict.fromkeys(filter(None, [meaning, panel.caption, *(text for _, text in layers)])))
+        panel = points_panel(self.dataset, problem.split.held_out, self.view, under, bounded)
+        if not (self.is_plane or self.dataset.target or problem.objective.cost.gives_probabilities):
+            panel.figure["layout"]["yaxis"] |= figures.axis(
+                "score", self.view[2:], tickvals=[0, 0.5, 1], ticktext=["−1", "0", "+1"]
+            )
+            panel = replace(panel, title="Predicted score")
+        meaning, sliced = self._meaning([layer for layer, _ in layers]), self.projection and self.projection.caption
+        caption = " ".join(
+            dict.fromkeys(filter(None, [sliced or meaning, panel.caption, *(text for _, text in layers)]))
+        )
         keys = [*panel.keys, *([LegendEntry("┅", "@muted", "optimum")] if under else [])]
         return replace(
             panel, layers=[layer for layer, _ in layers], keys=keys, caption=caption, quiet=caption == meaning
         )
 
+    def one_run(self, weights: Array, mistakes: NDArray[np.uint8] | None, optimum: bool = True) -> Panel:
+        """The model at each step, with what it gets wrong: rings for mistakes, or residuals for a target."""
+        panel, scores = self.panel([self.moving(weights, ("step",))], optimum), RowScores(self.problem, weights)
+        x, y = plotted(self.dataset)[scores.rows].T
+        if mistakes is None:
+            rows = scores.training & (np.cumsum(scores.training) <= MOST_RESIDUALS)
+            width = (self.view[1] - self.view[0]) / 350
+            residuals = Marks(fixed(x[rows]), scores.of(rows), "bars", "@path", width, base=fixed(y[rows]))
+            return replace(
+                panel, layers=[residuals, *panel.layers], keys=[*panel.keys, LegendEntry("│", "@path", "residual")]
+            )
+        wrong, size = Track(mistakes, ("step",), follows=Follow(weights, ("mistakes",))), 7.5 if len(x) <= 500 else 4.5
+        layers = [*panel.layers, Marks(fixed(x), fixed(y), "rings", "@ink", size, wrong)]
+        keys = [*panel.keys, LegendEntry("◯", "@ink", "wrong")]
+        if margin := self.problem.objective.cost.margin:
+            if isinstance(field := panel.layers[0], Field):
+                layers += [
+                    Field(through(field.scores, f"f{side:+}"), self.view, False, "@good") for side in (margin, -margin)
+                ]
+            # Dividing by 0 takes every other point off the plot. A run hops about the margin, so it has some width.
+            across = scores.of(scores.training, f"at/heaviside({1.02 * margin} - y*f)", x)
+            layers.append(Marks(across, fixed(y[scores.training]), "rings", "@good", 0.8 * size))
+            keys.append(LegendEntry("◯", "@good", "support"))
+        return replace(panel, layers=layers, keys=keys)
+
 
 def regions_panel(
     problem: FitProblem, view: View, weights: Array, mistakes: NDArray[np.uint8], optimum: bool = True
 ) -> Panel:
-    """The regions at each step, with that step's mistakes ringed."""
-    canvas = Canvas(problem, view)
-    panel = canvas.panel([canvas.moving(weights, ("step",))], optimum)
-    dataset = problem.split.dataset
-    x, y = plotted(dataset)[drawn_rows(len(dataset.y))].T
-    wrong = Track(mistakes, ("step",), follows=Follow(weights, ("mistakes",)))
-    rings = Marks(fixed(x), fixed(y), "rings", "@ink", 7.5 if len(x) <= 500 else 4.5, wrong)
-    return replace(panel, layers=[*panel.layers, rings], keys=[*panel.keys, LegendEntry("◯", "@ink", "wrong")])
+    return Canvas(problem, view).one_run(weights, mistakes, optimum)

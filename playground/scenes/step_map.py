@@ -12,7 +12,7 @@ from playground.runs.maps import Grid, later_verdict
 from playground.runs.single import FitRun, Run
 from playground.runs.slices import slice_for
 from playground.scenes import figures, first_screen
-from playground.scenes.fit import view_of
+from playground.scenes.data_picture import data_picture
 from playground.scenes.loss_contour import contour_panel, places_of
 from playground.scenes.model import (
     Cursor,
@@ -29,7 +29,6 @@ from playground.scenes.model import (
     by_step,
     padded,
 )
-from playground.scenes.regions import Canvas
 from playground.scenes.side_view import curve_alone, on_the_curve
 from playground.scenes.surface_panel import surface_panel
 from playground.scenes.verdicts import verdict_line
@@ -52,7 +51,7 @@ def step_map_scene(grid: Grid, runs: Sequence[Run]) -> Scene:
         path_panel(runs),
     ]
     if isinstance(problem, FitProblem):
-        canvas = Canvas(problem, view_of(grid.common, problem.split.dataset))
+        canvas = data_picture(grid.common, problem, runs[grid.first].path.weights[-1])
         stage.append(canvas.panel([canvas.moving(padded([run.path.weights for run in runs]), ("dial", "step"))]))
     return Scene(
         stage=stage,

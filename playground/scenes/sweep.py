@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
 
-from playground.arrays import Array, View
+from playground.arrays import Array
 from playground.runs.compare import Sweep
-from playground.runs.scores import measure
 from playground.scenes import figures, first_screen
 from playground.scenes.curves import Curve
-from playground.scenes.fit import accuracy_curves
+from playground.scenes.data_picture import data_picture
 from playground.scenes.formulas import objective_formulas
 from playground.scenes.model import (
     Cursor,
@@ -26,53 +26,65 @@ from playground.scenes.model import (
     by_step,
 )
 from playground.scenes.palette import RUN_COLOURS
-from playground.scenes.regions import regions_panel
+from playground.scenes.quality import quality_of
+from playground.settings.table import Settings
 from playground.wording import number
 
 # A test loss within this share of the best is as good.
 NEAR_BEST = 0.05
+MOST_PATHS = 40
 EXACT = "These are exact minima. A run on Fit with the same λ gives the same numbers only once it has converged."
 
 
-def sweep_scene(sweep: Sweep, view: View) -> Scene:
+def sweep_scene(s: Settings, sweep: Sweep) -> Scene:
     problem, weights = sweep.problem, sweep.weights
-    scores = measure(problem, weights)
-    training = replace(problem.objective, lam=0 * problem.objective.lam).value(weights)
+    quality = quality_of(problem, weights)
+    training = problem.objective.data_term.value(weights)
     losses = [Curve("training", training, "@ink")]
-    if scores.test_loss is not None:
-        losses.append(Curve("test", scores.test_loss, "@run1"))
-    if problem.is_linear:
-        own = weights @ problem.to_own_units
-        names = ["bias", *problem.split.dataset.features][-own.shape[1] :]
-        sizes = [Curve(*each) for each in zip(names, own.T, RUN_COLOURS, strict=False)]
-    else:
-        sizes = [Curve("‖w‖", np.linalg.norm(weights, axis=1), "@run0")]
-    regions = regions_panel(problem, view, weights, scores.mistakes, optimum=False)
-    accuracies = accuracy_curves(scores)
+    if quality.test_loss is not None:
+        losses.append(Curve("test", quality.test_loss, "@run1"))
+    regions = data_picture(s, problem, weights[-1]).one_run(weights, quality.mistakes, optimum=False)
+    paths = [_paths_panel(sweep, title, path) for title, path in sweep.paths.items()]
+    length = Curve("‖w‖", np.linalg.norm(weights, axis=1), "@run0")
     approximate = ["The solver stopped early for some λ, so those optima are approximate."]
     return Scene(
         stage=[
             replace(_against_lambda("Loss at the optimum", sweep, losses), hint="Drag along λ.", caption=EXACT),
             regions,
+            *paths,
         ],
         steps=len(weights) - 1,
-        lines=[_line(sweep, scores.test_loss, index) for index in range(len(weights))],
+        lines=[_line(sweep, quality.test_loss, index) for index in range(len(weights))],
         lines_by="step",
         curves=[
-            _against_lambda("Weights", sweep, sizes),
-            _against_lambda("Accuracy", sweep, accuracies, ".0%"),
+            _against_lambda("Length of the weights", sweep, [length]),
+            _against_lambda(quality.title, sweep, quality.curves, quality.tick_format),
         ],
         formulas=objective_formulas(problem, r"\lambda"),
         readouts=[
             Readout("λ", by_step(sweep.lams)),
             *(Readout(f"{curve.name} loss", by_step(curve.values)) for curve in losses),
-            *(Readout(f"{curve.name} accuracy", by_step(curve.values), "percent") for curve in accuracies),
+            *quality.readouts(),
         ],
         opens="Open this λ on Fit",
         intro=first_screen.SWEEP,
         timeline=Scale("λ", [number(lam) for lam in sweep.lams]),
         notes=[*problem.split.dataset.notes, *([] if sweep.exact else approximate)],
     )
+
+
+def _paths_panel(sweep: Sweep, penalty: str, weights: Array) -> Panel:
+    """The largest few weights are named and coloured, and the rest are grey."""
+    problem = sweep.problem
+    paths = weights[:, int(problem.features.bias) :].T
+    largest = np.argsort(-np.abs(sweep.weights[len(weights) // 2, -len(paths) :]), kind="stable")[:MOST_PATHS]
+    curves = [
+        Curve(problem.weight_names[at], paths[at], colour)
+        for at, colour in zip(largest, chain(RUN_COLOURS, repeat("@level")), strict=False)
+    ]
+    panel = _against_lambda(f"{penalty} weights", sweep, curves[::-1])
+    caption = "These are the weights of the standardised features." * problem.choices.scale
+    return replace(panel, keys=panel.keys[::-1][: len(RUN_COLOURS)], caption=caption, quiet=True, short=True)
 
 
 def _against_lambda(title: str, sweep: Sweep, curves: Sequence[Curve], y_format: str = "") -> Panel:

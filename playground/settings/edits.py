@@ -11,9 +11,10 @@ from playground.data.generators import GENERATORS
 from playground.engine.methods import METHODS, TYPED_METHOD
 from playground.engine.schedules import SCHEDULES, TYPED_SCHEDULE
 from playground.errors import InputError
+from playground.models.costs import PENALTIES
 from playground.settings.curves import following_the_curve
 from playground.settings.defaults import chosen_view, curve_start, with_defaults
-from playground.settings.table import Settings, has_target, on_surface, value_of
+from playground.settings.table import PICTURE_KEYS, Settings, has_target, on_surface, racing, value_of
 from playground.surfaces.named import build_surface
 
 
@@ -28,6 +29,12 @@ def with_consequences(s: Settings, values: Mapping[str, Any]) -> dict[str, Any]:
         more["eta"] = after.own_eta or with_defaults(s, {"on": s.on}).eta
     if values.get("schedule") == TYPED_SCHEDULE and s.rate == Settings.rate and not SCHEDULES[s.schedule].search:
         more["rate"] = SCHEDULES[s.schedule].formula or s.rate
+    new = replace(s, **values)
+    # Powers of a feature differ so much in size that descent needs them standardised.
+    more |= {"scale": True} if new.model == "poly" != s.model and not racing(s) else {}
+    more |= {"form": "columns"} if new.model == "kernel" and PENALTIES[new.penalty].proximal else {}
+    more |= {"cost": None} if has_target(new) != has_target(s) else {}
+    more |= dict.fromkeys(PICTURE_KEYS, "") if new.features != s.features or values.get("across") == "" else {}
     return more | dict(values)
 
 
@@ -51,7 +58,9 @@ def weights_of(s: Settings) -> object:
     made_up = s.data in GENERATORS or (s.data == "drawn" and points.decode(s.points).shape[1] == 3)
     own = None if made_up and not has_target(s) else (s.data, s.x1, s.x2, s.features, s.target)
     variants = [vars(s) | dict(changes) for changes in (*s.runs, ())]
-    return own, frozenset((each["model"], each["bias"] == "none") for each in variants)
+    return own, frozenset(
+        (each["model"], each["model"] == "poly" and each["degree"], each["bias"] == "none") for each in variants
+    )
 
 
 def start_is_usable(s: Settings, in_view: bool = True) -> bool:

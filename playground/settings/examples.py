@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from playground.data import points
+from playground.data.generators import generate
 from playground.engine.verdicts import Status
 
 # A start on the wrong side, so that the boundary has somewhere to travel from.
@@ -33,3 +37,11 @@ EXAMPLES = {
         "converged",
     ),
 }
+
+
+def outlier_race() -> str:
+    """The query of a race of three costs, on two clouds and one point far on the wrong side."""
+    clouds = generate("blobs", 40, 0.15, 0.5, 0, 0)
+    rows = np.vstack([np.column_stack([clouds.x.round(2), clouds.y > 0]), [-4, 3, 1]])
+    runs = "cost:logistic,eta:1;cost:hinge,eta:0.3;cost:exponential,eta:1,schedule:backtracking"
+    return f"data=drawn&points={points.encode(rows)}&runs={runs}"

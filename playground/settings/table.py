@@ -45,6 +45,7 @@ CONSTANT_KEYS = (*SCHEDULE_KEYS[2:], *METHOD_KEYS[2:])
 DESCENT_KEYS = ("eta", *SCHEDULE_KEYS, "eta_after", *METHOD_KEYS, "batch", "jitter", "steps", "tol")
 MODEL_KEYS = ("model", "kernel", "gamma", "degree", "form", "bias", "cost", "loss", "penalty", "lam")
 COLUMN_KEYS = ("x1", "x2", "label", "positive", "negative", "features", "target", "decimal")
+PICTURE_KEYS = ("across", "up")
 RACE_KEYS = DESCENT_KEYS + MODEL_KEYS
 # These have their sliders in the player.
 SLIDER_KEYS = ("eta", "beta", "lam", "gamma")
@@ -177,6 +178,10 @@ def has_target(s: "Settings") -> bool:
     return on_data(s) and bool(GENERATORS[s.data].target if s.data in GENERATORS else s.target.strip())
 
 
+def projected(s: "Settings") -> bool:
+    return has_columns(s) and bool(s.features) and not has_target(s)
+
+
 def own_data(s: "Settings") -> bool:
     return on_data(s) and s.data in ("file", "drawn")
 
@@ -268,6 +273,8 @@ class Settings:
     scale: bool = setting(False, Switch(), "Standardise features", on_data)
     features: str = setting("", Text(20_000), "Features", has_columns)
     target: str = setting("", Text(), "Number to predict", has_columns)
+    across: str = setting("", Text(), "Feature drawn across", projected)
+    up: str = setting("", Text(), "Feature drawn upwards", projected)
     x1: str = setting("", Text(), "First feature", own_pair)
     x2: str = setting("", Text(), "Second feature", own_pair)
     label: str = setting("", Text(), "Label", lambda s: from_file(s) and own_classes(s))
@@ -482,7 +489,7 @@ def showable(s: Settings) -> list[str]:
     """The keys that `show` can usefully name on this page."""
     if s.lesson:
         return [key for key in s.adjustable if TABLE[key].applies(s)]
-    elsewhere = (*VIEWING_KEYS, *COLUMN_KEYS, "runs", "lesson", "screen", "hints")
+    elsewhere = (*VIEWING_KEYS, *COLUMN_KEYS, *PICTURE_KEYS, "runs", "lesson", "screen", "hints")
     # Points are drawn on the plot, whatever the data.
     return [
         key

@@ -13,8 +13,9 @@ from playground.errors import InputError
 from playground.formulas.parser import lines_of
 from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
+from playground.settings.examples import outlier_race
 from playground.settings.kinds import Choice, Choices, Number, Switch
-from playground.settings.links import parse_value, write_query
+from playground.settings.links import parse_value, query_of, write_query
 from playground.settings.table import (
     DATA_TITLES,
     SLIDER_KEYS,
@@ -160,6 +161,22 @@ class Controls:
             label = f"Race it against {METHODS[RIVAL].title}"
             st.page_link("pages/compare.py", label=label, icon=":material/flag:", query_params=write_query(race))
 
+    def outlier_race(self) -> None:
+        st.page_link(
+            "pages/compare.py", label="Race the costs on an outlier", query_params=query_of(f"?{outlier_race()}")
+        )
+
+    def picture_features(self) -> None:
+        try:
+            names = load_dataset(self.s, current().upload).features
+        except InputError:
+            return
+        if len(names) > 2:
+            options = {name: name for name in names}
+            self.choose("across", {"": "(the best direction)", **options}, options.get(self.s.across, ""))
+            if self.s.across:
+                self.choose("up", {"": "(the next feature)", **options}, options.get(self.s.up, ""))
+
     def _slider(self, key: str, stops: Iterable[float]) -> None:
         value = float(value_of(self.s, key))
         options = sorted({*map(float, stops), value})
@@ -226,4 +243,6 @@ class Controls:
 # Not settings, but each says more about one, for those who open a folded section.
 ASIDES: dict[str, tuple[str, Callable[[Controls], None]]] = {
     "prior": ("lam", Controls.prior_note),
+    "outlier": ("baselines", Controls.outlier_race),
+    "picture": ("across", Controls.picture_features),
 }

@@ -35,7 +35,7 @@ from playground.ui.visitor import Visitor, acknowledge, action, current
 MODEL = ("model", "degree")
 METHOD = (*METHOD_KEYS, *SCHEDULE_KEYS)
 MORE_DATA = ("n", "noise", "balance", "flip", "test", "scale", "seed")
-MORE_MODEL = ("kernel", "form", "bias", "loss", "prior")
+MORE_MODEL = ("cost", "outlier", "penalty", "kernel", "form", "bias", "loss", "prior", "baselines")
 MORE_METHOD = ("batch", "jitter", "eta_after")
 WHOLE_RUN = ("steps", "tol", "start")
 EDITED_RUN = "edited-run"
@@ -74,6 +74,7 @@ def _fit_sidebar(visitor: Visitor) -> None:
     with st.container():
         controls.show(*METHOD)
     column_pickers(visitor)
+    controls.show("picture")
     _more_data_and_model(controls)
     controls.fold("More on the descent", *WHOLE_RUN, *MORE_METHOD)
 
@@ -141,6 +142,7 @@ def _compare_sidebar(visitor: Visitor) -> None:
     with st.container():
         if not on_surface(s):
             column_pickers(visitor)
+            controls.show("picture")
             _more_data_and_model(controls)
     if s.compare != "sweep":
         controls.fold("More on the descent", *WHOLE_RUN, *(() if racing(s) else MORE_METHOD))

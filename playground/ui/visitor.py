@@ -22,7 +22,7 @@ from playground.settings.links import LONGEST_LINK, query_of, read_query, write_
 from playground.settings.own_values import OwnValues
 from playground.settings.permissions import permitted
 from playground.settings.presets import presets
-from playground.settings.table import COLUMN_KEYS, Settings, is_exercise, on_surface, racing
+from playground.settings.table import COLUMN_KEYS, PICTURE_KEYS, Settings, is_exercise, on_surface, racing
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
@@ -30,7 +30,7 @@ OPENING_QUERY = query_of(f"?{OPENING}")
 # What a link has room for beside its other settings.
 LONGEST_POINTS = LONGEST_LINK - 700
 # What a file and a drawing each keep while other data is on screen.
-DATA_CHOICES = (*COLUMN_KEYS, "view")
+DATA_CHOICES = (*COLUMN_KEYS, *PICTURE_KEYS, "view")
 DRAWING_KEYS = ("data", "points", "scale", *DATA_CHOICES)
 DRAWINGS_KEPT = 5
 # Set on Compare, these outlast a change to anything else on Fit.

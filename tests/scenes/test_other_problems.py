@@ -1,0 +1,130 @@
+"""The pictures of many features, other costs, a target and L1 show the numbers that ran."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso
+
+from playground import InputError
+from playground.export.images import png
+from playground.export.layers import Moment
+from playground.scenes.data_picture import data_picture
+from playground.scenes.pages import page_scene
+from playground.settings.edits import edited
+from playground.settings.examples import outlier_race
+from tests.support import fitted, settings
+
+IRIS = "data=iris&features=all&steps=20"
+AT = Moment(7, 0)
+
+
+def panels(query, page="fit"):
+    scene = page_scene(settings(query, page))
+    return {panel.id: panel for panel in (*scene.stage, *scene.curves)}
+
+
+def scores_at(run, step=AT.step):
+    split = run.problem.split
+    return run.problem.features.scores(run.path.weights[step][None], split.scaled(split.dataset.x))[0]
+
+
+def test_at_the_optimum_a_linear_models_projection_gives_every_row_its_true_score():
+    run = fitted(IRIS)
+    problem, optimum = run.problem, run.problem.optimum.weights[None]
+    projection = data_picture(settings(IRIS), problem, run.path.weights[-1]).projection
+    on_slice = projection.origin + projection.flat.x @ projection.axes
+    drawn, true = (
+        problem.features.scores(optimum, problem.split.scaled(x)) for x in (on_slice, problem.split.dataset.x)
+    )
+    np.testing.assert_allclose(drawn, true, atol=1e-9)
+
+
+def test_any_two_features_can_be_drawn_with_the_rest_at_their_means():
+    query = f"{IRIS}&across=Petal width (cm)&up=sepal length (cm)"
+    run, regions = fitted(query), panels(query)["regions"]
+    corner = run.problem.split.centre.copy()
+    corner[[3, 0]] = regions.layers[0].view[::2]
+    expected = run.problem.features.scores(run.path.weights[7:8], run.problem.split.scaled(corner[None]))
+    assert AT.values(regions.layers[0].scores)[0] == pytest.approx(expected[0, 0])
+    with pytest.raises(InputError, match="cannot show “colour”"):
+        panels(f"{IRIS}&across=colour")
+
+
+@pytest.mark.parametrize("model", ["linear", "poly", "kernel"])
+def test_the_histograms_hold_each_classs_scores(model):
+    query = f"{IRIS}&model={model}&eta=0.2"
+    run, layers = fitted(query), panels(query)["scores"].layers
+    for label, layer in zip((-1, 1), layers, strict=False):
+        np.testing.assert_allclose(AT.values(layer.y), scores_at(run)[run.problem.split.dataset.y == label], atol=0.015)
+
+
+def test_the_bars_are_the_named_weights():
+    panel = panels(IRIS)["weights"]
+    assert AT.values(panel.layers[0].y) == pytest.approx(fitted(IRIS).path.weights[7, 1:])
+    assert panel.figure["layout"]["xaxis"]["ticktext"][1] == "sepal width (cm)"
+
+
+def test_a_hinge_shows_its_margins_its_support_points_and_each_rows_cost():
+    run, shown = fitted("cost=hinge&test=0"), panels("cost=hinge&test=0")
+    y, f = run.problem.objective.y, scores_at(run)
+    field, _, upper, lower, support = shown["regions"].layers
+    np.testing.assert_allclose(
+        [AT.values(upper.scores) - 1, AT.values(lower.scores) + 1], [AT.values(field.scores)] * 2
+    )
+    assert (np.isfinite(AT.values(support.x)) == (y * f < 1.02)).all()
+    dots = shown["cost"].layers[1]
+    np.testing.assert_allclose([AT.values(dots.x), AT.values(dots.y)], [-f[y < 0], np.maximum(0, 1 + f[y < 0])])
+    assert "no probability" in shown["regions"].caption
+    assert "cost" not in panels("")
+
+
+def test_residuals_reach_from_each_point_to_the_curve():
+    query = "data=wave&model=poly&scale=on&test=0"
+    run, residuals = fitted(query), panels(query)["regions"].layers[0]
+    gaps = AT.values(residuals.y) - AT.values(residuals.base)
+    assert np.mean(gaps**2) / 2 + 0.01 * run.path.weights[7] @ run.path.weights[7] == pytest.approx(run.path.losses[7])
+
+
+def test_every_lambda_shows_the_weights_under_both_penalties():
+    query = "compare=sweep&data=iris&features=all&cost=squared&bias=free"
+    shown, problem = panels(query, "compare"), fitted(query).problem
+    lasso, ridge = (
+        {line["name"]: line["y"][8] for line in shown[f"{name} weights"].figure["data"]} for name in ("L1", "L2")
+    )
+    theirs = Lasso(alpha=shown["L1 weights"].figure["data"][0]["x"][8], tol=1e-12).fit(*problem.split.rows(test=False))
+    assert [lasso[name] for name in problem.weight_names] == pytest.approx(theirs.coef_, abs=1e-6)
+    assert 0 in lasso.values()
+    assert 0 not in ridge.values()
+
+
+def test_mini_batches_are_counted_in_epochs():
+    axis = panels("batch=50&steps=40")["Loss"].figure["layout"]["xaxis"]
+    assert (axis["title"]["text"], axis["tickvals"][1], axis["ticktext"][1]) == ("epoch, of 4 steps", 20, "5")
+
+
+def test_baselines_are_drawn_and_scored():
+    scene = page_scene(settings("data=moons&baselines=gda,bayes"))
+    assert [key.text for key in scene.stage[1].keys[2:]] == ["Bayes", "GDA"]
+    assert sum("of the test rows right" in note for note in scene.notes) == 2
+
+
+def test_an_outlier_costs_the_exponential_most():
+    runs = page_scene(settings(outlier_race(), "compare")).runs
+    logistic, hinge, exponential = (np.mean(run.problem.objective.margins(run.path.weights[-1:]) > 0) for run in runs)
+    assert min(logistic, hinge) > exponential
+
+
+@pytest.mark.parametrize("view", ["", "runs=eta:0.1;eta:0.2,lam:1", "compare=map", "compare=beta", "compare=sweep"])
+@pytest.mark.parametrize(
+    "query", ["data=wave&n=40&model=kernel", "data=iris&features=all&target=petal_width", f"{IRIS}&cost=hinge"]
+)
+def test_each_kind_of_problem_can_be_compared_and_saved_as_a_picture(query, view):
+    scene = page_scene(settings(f"{query}&steps=6&{view}", "compare" if view else "fit"))
+    assert "regions" in [panel.id for panel in scene.stage] or view == "compare=beta"
+    assert png(scene, 3, 0).startswith(b"\x89PNG")
+
+
+def test_a_choice_on_the_page_brings_what_it_needs():
+    assert edited(settings(), {"model": "poly"}).scale
+    assert edited(settings("model=kernel"), {"penalty": "l1"}).form == "columns"
+    assert page_scene(edited(settings("cost=hinge"), {"data": "line"})).steps
+    assert edited(settings("model=poly&degree=1&start=0,1,2"), {"degree": 2}).start == "zero"
