@@ -36,8 +36,8 @@ def test_a_layer_imports_only_earlier_ones(layer):
 
 
 def test_no_methods_or_schedules_name_is_compared():
-    # Surfaces have a `custom` of their own, and formulas a `sqrt`.
-    names = {*METHODS, *SCHEDULES} - {"custom", "sqrt"}
+    # Surfaces have a `custom` of their own, formulas a `sqrt`, and costs an `exponential`.
+    names = {*METHODS, *SCHEDULES} - {"custom", "sqrt", "exponential"}
     compared = [
         (str(path), part.value)
         for path, tree in FILES.items()

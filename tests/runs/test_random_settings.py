@@ -16,6 +16,7 @@ import pytest
 
 from playground import InputError, api, fit, surface, work
 from playground.data import points
+from playground.data.generators import GENERATORS
 from playground.lessons import all_lessons, explanation, lesson_scene
 from playground.runs.maps import with_momentum
 from playground.scenes.model import Field, Trail
@@ -86,7 +87,7 @@ def data_query(rng):
     if rng.random() < 0.35:
         return {"data": "drawn", "points": odd_points(rng)} | some_of(rng, ["scale", "view"])
     size = rng.choice([2, 3, 10, 50, 50, 120, 200, 200, 600, 100_000])
-    return {"data": rng.choice([*CLASS_GENERATORS, "iris"]), "n": str(size)} | some_of(rng, DATA_KEYS, 0.3)
+    return {"data": rng.choice([*GENERATORS, "iris"]), "n": str(size)} | some_of(rng, DATA_KEYS, 0.3)
 
 
 def random_case(number):
@@ -100,6 +101,9 @@ def random_case(number):
     query = some_of(rng, DESCENT_KEYS) | some_of(rng, ["start"], 0.35) | some_of(rng, ["steps"], 0.8)
     if page != "surfaces":
         query |= data_query(rng) | some_of(rng, MODEL_KEYS, 0.6)
+        # Most of the time, L1 comes with what it needs.
+        if query.get("penalty") == "l1" and rng.random() < 0.8:
+            query |= {"method": "gd", "schedule": rng.choice(["constant", "sqrt", "silver"]), "form": "columns"}
     if page != "fit":
         query |= some_of(rng, SURFACE_KEYS) | some_of(rng, ["surface"], 1)
         query |= {"surface": "custom", "formula": value_for(rng, "formula")} if rng.random() < 0.4 else {}
@@ -145,14 +149,17 @@ def is_large(s):
         return True
     if on_surface(s):
         return many and s.steps >= 40
+    if s.model == "poly" or s.penalty == "l1" or s.cost == "hinge":
+        return rows_of(s) >= (100 if many else 600)
     return rows_of(s) > 10_000 or (s.model == "kernel" and rows_of(s) >= (100 if many or s.method == "newton" else 600))
 
 
 def start_misfits(s):
     if isinstance(s.start, str):
         return False
-    features = 2 if on_surface(s) or s.data != "drawn" else points.decode(s.points).shape[1] - 1
-    return len(s.start) != 2 if on_surface(s) else s.model == "kernel" or len(s.start) != features + (s.bias != "none")
+    features = 1 if s.data in ("line", "wave") else 2
+    features = points.decode(s.points).shape[1] - 1 if s.data == "drawn" and not on_surface(s) else features
+    return len(s.start) != 2 if on_surface(s) else s.model != "linear" or len(s.start) != features + (s.bias != "none")
 
 
 def may_lack_a_class(s):
@@ -167,7 +174,9 @@ def has_tiny_values(s):
 
 
 def has_extreme_curvature(s):
-    odd_features = s.data == "drawn" or (s.model == "kernel" and (s.kernel == "poly" or s.gamma > 100))
+    odd_features = (
+        s.data == "drawn" or s.model == "poly" or (s.model == "kernel" and (s.kernel == "poly" or s.gamma > 100))
+    )
     return odd_features or not 1e-9 < s.lam < 1e6
 
 
@@ -196,6 +205,14 @@ CAUSES = {
     "at the start": lambda s: is_partial(s) or is_far(s.start) or is_far(s.view),
     "nowhere in the view": is_partial,
     "everywhere in the view": is_partial,
+    "has no proximal form": lambda s: (
+        s.penalty == "l1" and (s.method != "gd" or s.schedule in ("backtracking", "exact"))
+    ),
+    "the RKHS form has none": lambda s: (s.penalty, s.model, s.form) == ("l1", "kernel", "rkhs"),
+    "cost has none": lambda s: (s.cost, s.method) == ("hinge", "newton"),
+    "is a number. Use cost": lambda s: s.data in ("line", "wave") and s.cost != "squared",
+    "the terms pass": lambda s: s.model == "poly" and s.data == "drawn",
+    "constant term follows": lambda s: s.bias == "none" and s.scale,
     "two different points": lambda s: s.lesson and np.allclose(s.ends[:2], s.ends[2:]),
 }
 

@@ -242,7 +242,7 @@ def test_the_sweep_runs_through_the_optima_from_underfit_to_overfit():
         ("fit", "lam=0&bias=none&scale=on", ["f(x)=w1z1+w2z2", "w=(w1,w2)"], ["w12"]),
         ("fit", "model=kernel&gamma=2", ["α←α−ηk(r/160+0.02α)", "b←b−ηk(∑iri/160+0.02b)", "e−2‖x−x′‖2"], []),
         ("fit", "model=kernel&bias=free&loss=sum", ["α←α−ηk(r+0.02α)", "b←b−ηk(∑iri)"], ["b2"]),
-        ("fit", "model=kernel&form=columns&kernel=poly&degree=4", ["(b2+‖v‖2)", "(1+1x·x′)4", "w=(b,v)"], ["α"]),
+        ("fit", "model=kernel&form=columns&kernel=poly&degree=4", ["(b2+∑ivi2)", "(1+1x·x′)4", "w=(b,v)"], ["α"]),
         ("fit", "model=kernel&kernel=laplace&method=adam", ["ΦΦ⊤=K", "0.999", "e−1‖x−x′‖1"], ["α←"]),
         ("fit", "method=momentum&beta=0.8&schedule=sqrt", ["v←0.8v+g", "g=∇F(w)", "ηk=0.5k"], []),
         ("fit", "method=nesterov&schedule=inverse&batch=8", ["(g+0.9v)", "next8rows"], []),
