@@ -49,6 +49,10 @@ class Examiner:
     """`start` is where the settings say that the run began, in case the rows leave it out."""
 
     def __init__(self, meant: Loop, iterates: Iterates, start: Array) -> None:
+        with np.errstate(all="ignore"):
+            # Right code overflows too, where the gradient itself does.
+            if iterates.lost_at and not (np.abs(meant.gradient(iterates.rows[-1:])) < 1e30).all():
+                iterates = replace(iterates, lost_at=0)
         self.meant, self.replayer = meant, Replayer(meant, iterates.steps[-1])
         self.readings: dict[tuple[Convention, ...], tuple[Change, Iterates]] = {}
         habits = {habit: change for habit in CONVENTIONS if (change := habit.change(meant))}
@@ -72,8 +76,8 @@ class Examiner:
         right = {}
         for each in self.right_replays():
             if each.replay.fits:
-                causes = (UNKNOWN,) if each.replay.iterates.lost_at else ()
-                return Diagnosis(causes, each.conventions, each.replay, each.replay.loop, self._hidden(each))
+                causes, rivals = ((UNKNOWN,), []) if each.replay.iterates.lost_at else ((), self._hidden(each))
+                return Diagnosis(causes, each.conventions, each.replay, each.replay.loop, rivals)
             right[each.conventions] = each.replay
         for named, fitted in ROUNDS:
             if found := self._explanations(named, fitted):

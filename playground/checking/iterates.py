@@ -84,7 +84,9 @@ def _rounding(rows: Array) -> Array:
     # Weights that never change show no digits to judge by.
     last = last if np.ptp(rows, axis=0).any() else np.minimum(last, -4)
     largest = np.arange(len(rows)), np.abs(rows).argmax(axis=1)
-    usual_digits = np.quantile(digits[largest][-max(len(rows) - 1, 1) :], 0.1, method="lower")
+    # The largest may be a round number, such as a bias that stays at 1, while the others show more.
+    shown = np.maximum(digits[largest], np.minimum(digits.max(axis=1), 4))
+    usual_digits = np.quantile(shown[-max(len(rows) - 1, 1) :], 0.1, method="lower")
     by_digits = np.where(rows.any(axis=1), first[largest] - usual_digits + 1, -np.inf)
     place = np.minimum(last, np.maximum(last.min(), by_digits)[:, None])
     rounding, scale = 0.5 * 10.0**place, np.abs(rows).max(axis=1)

@@ -68,6 +68,18 @@ def test_the_corrected_lines_make_a_right_loop(bias, bias_last):
     np.testing.assert_allclose(names["w"], rows_of(**task)[-1])
 
 
+def test_a_round_weight_does_not_loosen_the_check():
+    assert check(rows_of("bias_frozen", start=np.array([2.0, 1, 1])).round(4)).causes == ["bias_frozen"]
+
+
+def test_right_code_may_overflow():
+    rows, signs = [np.zeros(3)], 2 * Y - 1
+    with np.errstate(all="ignore"):
+        for _ in range(5):
+            rows.append(rows[-1] + 1000 * (signs * np.exp(-signs * (A @ rows[-1]))) @ A / len(Y))
+    assert not np.isfinite(rows[-1]).all() and check(rows, cost="exponential", eta=1000, lam=0).matches
+
+
 def test_habits_are_no_mistakes():
     assert "last column" in (found := check(rows_of(bias_last=True))).message and found.matches
     adam = {**TASK.settings, "method": "adam"}
