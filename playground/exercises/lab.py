@@ -48,7 +48,7 @@ LAB = (
     Exercise(
         "Stop the blow-up",
         "Least squares",
-        "We are fitting a line to these points, and every step makes it worse. "
+        "We are fitting a line to these points, but the steps overshoot further each time. "
         "Find a step size that is small enough to settle, and large enough to do so in 25 steps.",
         "data=line&lam=0&start=3,-2&eta=1.5&steps=200",
         "eta",
@@ -97,7 +97,7 @@ LAB = (
         "Costs",
         "One point lies far out on the wrong side, and it drags the line towards itself. "
         "Choose a cost of a mistake under which the other 30 points are all classified rightly.",
-        f"data=drawn&points={_two_groups_and_an_outlier()}&cost=exponential&eta=0.1&steps=500&speed=60",
+        f"data=drawn&points={_two_groups_and_an_outlier()}&eta=0.1&steps=500&speed=60",
         "cost",
         "train_accuracy>=0.96",
     ),
