@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+import playground
 from benchmarks.report import Row, at_least, at_most, settings_of
 from playground.arrays import Array
 from playground.cache import PROBLEMS
@@ -54,6 +55,38 @@ def factored_loop(x: Array, y: Array) -> Array:
     return descend(objective, Optimiser(ETA, STEPS), np.zeros((1, phi.shape[1])))[0].losses
 
 
+def wide_table(rows: int, features: int) -> tuple[Array, Array]:
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, features))
+    return x, np.sign(2 * x @ rng.normal(size=features) / np.sqrt(features) + rng.logistic(size=rows))
+
+
+def plain_linear_loop(x: Array, y: Array, eta: float) -> Array:
+    phi, w, losses = np.column_stack([np.ones(len(x)), x]), np.zeros(x.shape[1] + 1), []
+    for _ in range(STEPS + 1):
+        margins = y * (phi @ w)
+        losses.append(np.logaddexp(0, -margins).mean() + LAM * w @ w)
+        w = w - eta * (phi.T @ (-y * expit(-margins)) / len(y) + 2 * LAM * w)
+    return np.array(losses)
+
+
+def whole_fit(x: Array, y: Array, eta: float) -> Array:
+    PROBLEMS.clear()
+    return np.array(playground.fit(x, y, eta=eta, lam=LAM, steps=STEPS, tol=0).losses)
+
+
+def many_features() -> Iterator[Row]:
+    x, y = wide_table(10_000, 100)
+    for what, eta in (("that converges", ETA), ("whose η is too small, with its advice", ETA / 100)):
+        plain, ours = best_time(partial(plain_linear_loop, x, y, eta)), best_time(partial(whole_fit, x, y, eta))
+        detail = f"{ours * 1e3:.0f} ms against {plain * 1e3:.0f}"
+        yield at_most(f"A fit of 10,000 × 100 {what}: time against a plain loop", ours / plain, 1.5, "×", detail)
+    difference = np.abs(plain_linear_loop(x, y, ETA) - whole_fit(x, y, ETA)).max()
+    yield at_most("The largest difference between their losses", difference, 1e-6, "")
+    small, large = (peak_memory(partial(whole_fit, *wide_table(*shape), ETA)) for shape in ((5000, 50), (20_000, 200)))
+    yield at_most("Peak memory for a table 16 times the size", large / small, 16, "×")
+
+
 def whole_run(rows: int) -> None:
     PROBLEMS.clear()
     encode(page_scene(settings_of(f"n={rows}&tol=0")))
@@ -90,3 +123,4 @@ def measure() -> Iterator[Row]:
             "A linear run on 100,000 rows against 10,000: time", best_time(large, 3) / best_time(small), 12, "×"
         )
         yield at_most("The same: peak memory", peak_memory(large) / peak_memory(small), 12, "×")
+        yield from many_features()

@@ -114,7 +114,7 @@ def matrix_of(columns: Named) -> Array | None:
     """None where some column is text."""
     parts = [numbers_in(values, f"X's column {quoted(name)}") for name, values in columns.items()]
     numeric = [part for part in parts if part is not None]
-    return np.column_stack(numeric) if len(numeric) == len(parts) else None
+    return np.array(numeric).T if len(numeric) == len(parts) else None
 
 
 def weights_table(iterates: Any) -> Array | str:

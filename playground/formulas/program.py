@@ -17,7 +17,7 @@ OPERATIONS: dict[str, Callable[..., Array]] = {name: function.run for name, func
     # One exponential, e^−|u|, serves both softplus and sigmoid, and cannot overflow.
     "fade": lambda u: np.exp(-np.abs(u)),
     "softplus": lambda u, fade: np.log1p(fade) + np.maximum(u, 0.0),
-    "sigmoid": lambda u, fade: np.where(u < 0, fade, 1.0) / (1.0 + fade),
+    "sigmoid": lambda u, fade: np.maximum(fade, u >= 0) / (1.0 + fade),
 }
 
 

@@ -13,7 +13,7 @@ from playground.models.costs import LOGISTIC, SQUARES, Cost, Penalty
 
 # Costs are formed this many at a time, so memory does not grow with points × rows.
 BLOCK = 1 << 14
-DENSE_EIGENVALUES_UP_TO = 64
+DENSE_EIGENVALUES_UP_TO = 256
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,7 +46,12 @@ def whitening(matrix: Array) -> Array:
     """M such that the columns of `matrix @ M` are orthonormal and span those of `matrix`."""
     lengths = np.linalg.norm(matrix, axis=0)
     lengths[lengths == 0] = 1
-    _, singular, right = np.linalg.svd(np.linalg.qr(matrix / lengths, mode="r"), full_matrices=False)
+    balanced = matrix / lengths
+    squares, directions = np.linalg.eigh(balanced.T @ balanced)
+    # Squaring is many times quicker than QR, but loses directions in which columns nearly repeat each other.
+    if squares[0] > 1e-6 * squares[-1]:
+        return directions / np.sqrt(squares) / lengths[:, None]
+    _, singular, right = np.linalg.svd(np.linalg.qr(balanced, mode="r"), full_matrices=False)
     kept = singular > 1e-13 * singular[0]
     return right[kept].T / singular[kept] / lengths[:, None]
 

@@ -52,7 +52,9 @@ def advised(s: Settings, run: AnyRun) -> AnyRun:
 
 
 def _try(s: Settings, run: Run, changes: Changes) -> Trial:
-    changed = replace(s, **{key: value for key, value in changes.items() if key != "eta"})
+    # A trial ends once it has converged, even where the run itself was told to take every step.
+    changed = replace(s, tol=s.tol or Settings.tol)
+    changed = replace(changed, **{key: value for key, value in changes.items() if key != "eta"})
     problem = build_problem(changed, run.problem.split.dataset) if isinstance(run, FitRun) else run.problem
     optimiser, start = build_optimiser(changed, problem), build_start(changed).weights(problem)
     tuned = "eta" in changes and "eta" in optimiser.schedule.reads

@@ -63,7 +63,14 @@ def _offer_conditions(s: Settings, upload: Upload, draft: dict[str, Any]) -> Non
         draft["goal"] = "; ".join(filter(None, [draft["goal"].strip("; "), chosen]))
 
     label = "Add a condition, with this run's own numbers"
-    st.pills(label, list(offers), format_func=lambda key: offers.get(key, key), key="draft-condition", on_change=add, wrap=True)
+    st.pills(
+        label,
+        list(offers),
+        format_func=lambda key: offers.get(key, key),
+        key="draft-condition",
+        on_change=add,
+        wrap=True,
+    )
 
 
 def _say_how_it_starts(s: Settings, upload: Upload) -> None:

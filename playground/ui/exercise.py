@@ -31,7 +31,8 @@ def _room_above(s: Settings) -> str:
     """The player is as tall as the window allows, so it must know roughly what stands over it."""
     lines = min(sum(-(-len(line) // LINE_LENGTH) or 1 for line in s.task.splitlines()), MOST_LINES)
     row_of_controls = s.classroom or not s.show or bool(set(s.show) - {*SLIDER_KEYS, "points", "ends", "none"})
-    return f"calc({2.75 + 4.5 * row_of_controls}rem + {1.5 * (lines + 1.2 * bool(s.title)):g} * clamp(1rem, 1.1vw, 1.5rem))"
+    fixed, text_lines = 2.75 + 4.5 * row_of_controls, 1.5 * (lines + 1.2 * bool(s.title))
+    return f"calc({fixed}rem + {text_lines:g} * clamp(1rem, 1.1vw, 1.5rem))"
 
 
 def _link_to_hand_in(visitor: Visitor) -> None:
