@@ -55,18 +55,19 @@ export class Follower {
   }
 
   /** @param {Follow} follow @returns {NdArray | null} */
-  values({ run, quantities, matrix, offset, formulas }) {
+  values({ run, quantities, matrix, offset, formulas, step }) {
     const outcome = run === null ? this.runs.reduce((a, b) => (b.steps > a.steps ? b : a)) : this.runs[run];
     const given = quantities.flatMap((name) => this.quantity(outcome, name) ?? []);
     if (given.length < quantities.length) return null;
     const columns = formulas && compile(formulas)(...given.map(({ data }) => Float64Array.from(data)));
     const count = outcome.steps + 1;
     const parts = columns?.map((column) => ({ data: spread(column, count), shape: [count] })) ?? given;
-    if (parts.length === 1 && !matrix && !offset) return parts[0];
+    if (parts.length === 1 && !matrix && !offset && step === null) return parts[0];
     const all = parts.map(rows);
     const joined = all[0].map((_, k) => Float64Array.from(all.flatMap((part) => [...part[k]])));
     const mapped = matrix ? joined.map((row) => mix(row, matrix.data)) : joined;
-    return table(offset ? mapped.map((row) => addScaled(row, 1, offset.data)) : mapped);
+    const shifted = offset ? mapped.map((row) => addScaled(row, 1, offset.data)) : mapped;
+    return step === null ? table(shifted) : fixed(shifted[step]).values;
   }
 
   /** @param {Series} series @returns {Series | null} Null if it would be out of date. */

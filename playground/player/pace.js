@@ -8,6 +8,12 @@ const SECONDS_TO_CROSS = 10;
 const LONGEST_STEP = 0.4;
 // So that a run that bounces for ever is not slow for ever.
 const MOST_ADDED_SECONDS = 6;
+const SHORTEST_RUN_SECONDS = 1.5;
+
+/** The speed, or the eased one if the run would be over before it was seen. @param {number} speed @param {number} steps */
+export function watchable(speed, steps) {
+  return steps / speed < SHORTEST_RUN_SECONDS ? Math.min(speed, EASED_SPEED) : speed;
+}
 
 /**
  * The seconds from each step to the next, or null if no path is shown.

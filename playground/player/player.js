@@ -4,7 +4,7 @@ import { withFramesOf } from "./framing.js";
 import { Goal } from "./goal.js";
 import { Live } from "./live.js";
 import { clamp } from "./numbers.js";
-import { easedSeconds } from "./pace.js";
+import { easedSeconds, watchable } from "./pace.js";
 import { PanelView } from "./panel.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -40,6 +40,8 @@ export class Player {
   tab = "";
   detailed = false;
   replay = false;
+  /** The speed that this scene began with, which is not the user's choice if it was slowed. */
+  givenSpeed = 0;
   wroteAt = 0;
   /** @type {[Uint8Array<ArrayBuffer>, Options] | null} */
   next = null;
@@ -139,7 +141,9 @@ export class Player {
     if (this.life.signal.aborted) return;
     const { position, transport, root } = this;
     if (this.scene) {
-      position.speed = transport.speed;
+      if (transport.speed !== this.givenSpeed) position.speed = transport.speed;
+      // A prediction has been made, so the run answers it.
+      if (this.options.hideOutcome && !options.hideOutcome) this.replay = true;
       position.autoplay = transport.playing || (position.autoplay && this.moment.step === this.scene.steps);
     }
     const [restyled, lastDial] = [!this.scene || options.layout !== this.options.layout, this.scene?.dial?.name];
@@ -154,10 +158,12 @@ export class Player {
     if (restyled) this.theme = readTheme(root, scene.palette);
     this.takePosition(scene, options, lastDial);
     transport.load(scene);
-    transport.setSpeed(position.speed);
+    this.givenSpeed = options.unhurried ? watchable(position.speed, scene.steps) : position.speed;
+    transport.setSpeed(this.givenSpeed);
     transport.share.hidden = !options.share;
     this.words.load(scene, this.folds);
     this.verdicts.load(scene);
+    if (options.hideOutcome) this.verdicts.spoken.replaceChildren();
     this.showGoal(Boolean(options.refused));
     this.words.paint(this.moment);
     this.verdicts.paint(this.moment, false);
@@ -256,6 +262,10 @@ export class Player {
     this.details.hidden = this.curves.hidden = !this.folds;
     this.details.ariaExpanded = String(this.detailed);
     this.lower.hidden = this.folds && !this.detailed;
+    // With nothing else below the pictures, the numbers join them on the one screen.
+    const { readouts, formulas } = this.words;
+    if (this.folds || !formulas.hidden) formulas.after(readouts);
+    else this.transport.root.before(readouts);
   }
 
   toggleDetails() {
@@ -323,17 +333,27 @@ export class Player {
   }
 
   paint() {
+    this.veil();
     for (const view of this.views.values()) view.paint();
     // Curves that are out of sight need not slow the pictures.
     for (const view of [this.glance, this.curve]) if (view.inSight || !this.transport.playing) view.paint();
     // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
     const { playing, droppingFrames } = this.transport;
     if (!(playing && droppingFrames) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
-    // A class makes its prediction aloud, so there the end of the run shows the outcome.
-    const revealed = this.options.layout === "classroom" && this.moment.step === this.scene?.steps;
-    this.root.classList.toggle("dp-outcome-hidden", Boolean(this.options.hideOutcome) && !revealed);
     this.root.dataset.step = String(this.moment.step);
     this.root.dataset.dial = String(this.moment.dial);
+  }
+
+  /** Keep back what is to come. A class makes its prediction aloud, so there the end of the run shows the outcome. */
+  veil() {
+    const { moment, options } = this;
+    const classroom = options.layout === "classroom";
+    const revealed = classroom && moment.step === this.scene?.steps;
+    const veiled = !revealed && (Boolean(options.hideOutcome) || (classroom && !moment.held));
+    this.root.classList.toggle("dp-outcome-hidden", Boolean(options.hideOutcome) && !revealed);
+    if (veiled === moment.veiled) return;
+    moment.veiled = veiled;
+    for (const view of [...this.views.values(), this.glance, this.curve]) view.stillDial = -1;
   }
 
   write() {

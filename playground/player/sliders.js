@@ -101,7 +101,8 @@ export class SliderView {
   /** @param {Slider} slider @param {number} value @param {string} suffix @param {boolean} hasSafe */
   show({ label, symbol, colour, stops, safe }, value, suffix, hasSafe) {
     const { range, box } = this;
-    setText(this.name, suffix ? symbol + suffix : label);
+    // A race's sliders are narrow, and each must show whose it is.
+    setText(this.name, suffix || colour !== "@path" ? symbol + suffix : label);
     if (stops !== this.stops || range.ariaLabel !== label + suffix) {
       Object.assign(range, { max: stops.length - 1, ariaLabel: label + suffix });
       range.style.accentColor = `var(--dp-${colour.slice(1)})`;

@@ -86,15 +86,16 @@
  * @property {boolean} [refused] The scene is the last that worked, and not that of the page's settings.
  * @property {import("./goal.js").Condition[]} [goal]
  * @property {boolean} [share]
+ * @property {boolean} [unhurried] Slows a run that would be over before it was seen.
  * @property {boolean} [hideOutcome] Keeps the verdict and the path ahead out of sight.
  */
 
 /**
  * What is on screen. `handles` holds x, y, x, y from a drag until the run has caught up with it.
- * While a run is `held`, all of it is drawn boldly.
+ * While a run is `held`, all of it is drawn boldly. While it is `veiled`, nothing shows what is still to come.
  * `glide` is the share of the way to the next step, which is 0 unless a run is playing slowly.
  *
- * @typedef {{step: number, glide: number, dial: number, handles: number[] | null, held?: boolean}} Moment
+ * @typedef {{step: number, glide: number, dial: number, handles: number[] | null, held?: boolean, veiled?: boolean}} Moment
  */
 
 /**

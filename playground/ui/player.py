@@ -69,6 +69,7 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         # A link or an export would lack the weights that are being checked.
         "share": is_current and s.page != "check",
         "hideOutcome": hides_outcome,
+        "unhurried": bool(s.lesson),
         "controls": s.show or s.adjustable or None,
         "goal": goal_for_player(s, upload),
         "served": True,
