@@ -2,20 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from playground.models.problem import FitProblem
 from playground.runs.single import FitRun, run_fit
 from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
-from playground.scenes.model import Scene
+from playground.scenes.model import Panel, Scene
 from playground.scenes.pages import page_scene
 from playground.settings.table import Settings
+
+OWN_TOPIC = "Your course"
 
 
 def pictures(s: Settings) -> Scene:
     """The page's own scene, without the curves and formulas under it."""
-    scene = page_scene(s)
-    return replace(scene, curves=(), formulas=(), readouts=scene.readouts[:8])
+    return on_one_screen(page_scene(s))
+
+
+def on_one_screen(scene: Scene) -> Scene:
+    return replace(scene, curves=(), formulas=(), gauges=(), readouts=scene.gauges or scene.readouts[:6])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +31,8 @@ class Screen:
     `query` sets the figure up as a link to `page` would, and `controls` are the keys left to the student.
     `settle` derives further settings from those, before `figure` and `explain` see them.
     `answer` is the index of the right option, and `reveal` a query that moves the controls to the case
-    in question once the student has committed.
+    in question once the student has committed. A screen that `opens_finished` starts at the end of its run,
+    which is then the case to compare with.
     """
 
     idea: str
@@ -37,6 +44,7 @@ class Screen:
     query: str
     controls: tuple[str, ...]
     reveal: str = ""
+    opens_finished: bool = False
     page: str = "fit"
     figure: Callable[[Settings], Scene] = pictures
     settle: Callable[[Settings], Settings] = lambda s: s
@@ -44,8 +52,22 @@ class Screen:
 
 @dataclass(frozen=True)
 class Lesson:
+    """Lessons with the same `topic` are listed together."""
+
     title: str
     screens: tuple[Screen, ...]
+    topic: str = OWN_TOPIC
+
+
+def only_readouts(scene: Scene, *endings: str) -> Scene:
+    return replace(scene, readouts=[readout for readout in scene.readouts if readout.label.endswith(endings)])
+
+
+def with_axes(panel: Panel, across: dict[str, Any], up: dict[str, Any]) -> Panel:
+    """Figures are cached and shared, so this builds a new one."""
+    layout = panel.figure["layout"]
+    axes = {"xaxis": layout["xaxis"] | across, "yaxis": layout["yaxis"] | up}
+    return replace(panel, figure=panel.figure | {"layout": layout | axes})
 
 
 def problem_of(s: Settings) -> FitProblem:

@@ -40,9 +40,9 @@ def explain(s: Settings) -> str:
     margins = by_hand.margins_of(s, problem_of(s))
     worst, best = margins.min(), margins.max()
     return (
-        f"Your worst point has margin {number(worst)}, so its label gets probability {number(expit(worst), 2)}. "
-        f"Doubled weights make that {number(expit(2 * worst), 2)}, while your best point goes from "
-        f"{expit(best):.3f} to {expit(2 * best):.3f}. The boundary, xᵀw = 0, does not move. "
+        f"Your worst point has margin {number(worst)}, so its label gets probability **{number(expit(worst), 2)}**. "
+        f"With weights half as large it had {number(expit(worst / 2), 2)}, while your best point has gone from "
+        f"{expit(best / 2):.3f} to {expit(best):.3f}. The boundary, xᵀw = 0, does not move. "
         f"The constant 1 has weight b = {number(float(s.start[0]))}: it lets the line miss the origin."
     )
 
@@ -53,7 +53,7 @@ LESSON = Lesson(
         Screen(
             idea="A linear model gives each point a score, xᵀw. Multiply by the label, ±1, and you have the "
             "**margin**: positive when the point is on its own side. The sigmoid turns it into a probability.",
-            formula=r"\begin{gathered} P(y \mid x) = \sigma(y\, x^{\mathsf T} w),\quad x = (1, x_1, x_2) \\"
+            formula=r"\begin{gathered} P(y \mid x) = \sigma(y\, x^{\mathsf T} w) \\ x = (1, x_1, x_2) \\"
             r"\sigma(z) = 1/(1 + e^{-z}) \end{gathered}",
             question="Double every weight. What happens to a point on the wrong side?",
             options=(
@@ -65,8 +65,10 @@ LESSON = Lesson(
             explain=explain,
             query=by_hand.QUERY,
             controls=("ends", "steepness"),
+            reveal="steepness=2",
             figure=figure,
             settle=by_hand.from_handles,
         ),
     ),
+    topic="Models",
 )

@@ -9,6 +9,7 @@ from playground.models.costs import LOGISTIC
 from playground.models.problem import FitProblem
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene
+from playground.scenes.hints import without_hints
 from playground.scenes.model import Marks, Panel, Product, Readout, Scene, Track, by_step, fixed
 from playground.scenes.points import CLASS_LOOKS
 from playground.settings.table import Settings
@@ -59,13 +60,14 @@ def explain_shares(s: Settings) -> str:
         f"−ln 0.01 = {-np.log(0.01):.1f}, against 10 × −ln 0.9 = {-10 * np.log(0.9):.2f}. Your {len(losses)} "
         f"probabilities multiply to {likelihood}; minus its log is your loss, "
         f"**{number(losses.sum(), 5)}**, and your worst point pays {losses.max() / losses.sum():.0%} of it. "
-        f"With 0/1 labels t, −Σ t ln p + (1 − t) ln(1 − p) gives {number(zero_one_loss(s), 5)} too."
+        f"With 0/1 labels t, −Σ [t ln p + (1 − t) ln(1 − p)] gives {number(zero_one_loss(s), 5)} too."
     )
 
 
 def descent_figure(s: Settings) -> Scene:
     run = fit_of(s)
-    scene, losses = fit_scene(s, run), run.path.losses
+    # The optimum is the line that the student is trying to find.
+    scene, losses = without_hints(fit_scene(s, run)), run.path.losses
     regions = by_hand.with_handles(scene.stage[1], s, "Descent starts from your line, A to B. Press Play.")
     readouts = [Readout("your loss", fixed(losses[0])), Readout("descent's loss", by_step(losses))]
     return Scene(
@@ -93,7 +95,8 @@ LESSON = Lesson(
         Screen(
             idea="Good weights make the labels that we saw likely. That is a product of probabilities, and "
             "minus its log is a sum: the **log loss**. Drag the line and make it as small as you can.",
-            formula=r"-\ln \prod_i \sigma(y_i x_i^{\mathsf T} w) = \sum_i \ln(1 + e^{-y_i x_i^{\mathsf T} w})",
+            formula=r"\begin{gathered} -\ln \prod_i \sigma(y_i x_i^{\mathsf T} w) \\"
+            r"= \sum_i \ln(1 + e^{-y_i x_i^{\mathsf T} w}) \end{gathered}",
             question="Which costs more?",
             options=("One point given 0.01", "Ten points given 0.9 each", "They cost the same"),
             answer=0,
@@ -117,4 +120,5 @@ LESSON = Lesson(
             settle=by_hand.from_handles,
         ),
     ),
+    topic="Models",
 )

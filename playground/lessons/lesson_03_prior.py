@@ -93,4 +93,5 @@ LESSON = Lesson(
             settle=with_prior,
         ),
     ),
+    topic="Models",
 )

@@ -15,13 +15,13 @@ from playground.scenes.model import (
     Field,
     Layer,
     LegendEntry,
-    Marks,
     Panel,
     Product,
     Readout,
     Scale,
     Scene,
     Scrub,
+    Trail,
     by_step,
     fixed,
 )
@@ -105,12 +105,13 @@ def curves_figure(s: Settings) -> Scene:
     errors, sizes = three.learning_curves(s.correlation, s.shared), np.array(three.SIZES)
     learners = list(zip(three.NAMES, errors, RUN_COLOURS, strict=False))
     plot = figures.figure(
-        [figures.line(each, colour, name, sizes) for name, each, colour in learners],
+        [],
         figures.axis("training points", (3.5, 290), log=True, tickvals=three.SIZES, fixedrange=True),
         figures.axis("test error", (0, 0.5), tickformat=".0%", fixedrange=True),
     )
     layers: list[Layer] = [Cursor(by_step(sizes))]
-    layers += [Marks(by_step(sizes), by_step(each), "dots", colour) for _, each, colour in learners]
+    # Trails are drawn as the run plays, and give nothing away before.
+    layers += [Trail(by_step(np.column_stack([sizes, each])), colour) for _, each, colour in learners]
     keys = [LegendEntry("━", colour, name) for name, _, colour in learners]
     caption = f"Each point is a mean over {three.REPEATS} training sets, tested on {three.TEST_ROWS:,} fresh points."
     return Scene(
@@ -157,6 +158,7 @@ LESSON = Lesson(
             query=QUERY,
             controls=("correlation", "shared"),
             reveal="correlation=0.9",
+            opens_finished=True,
             figure=boundaries_figure,
             settle=with_clouds,
         ),
@@ -175,4 +177,5 @@ LESSON = Lesson(
             settle=with_clouds,
         ),
     ),
+    topic="Models",
 )

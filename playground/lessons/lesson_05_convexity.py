@@ -1,8 +1,9 @@
 from dataclasses import replace
 
-from playground.lessons.declaration import Lesson, Screen, pictures
+from playground.lessons.declaration import Lesson, Screen, only_readouts, pictures
 from playground.runs.single import run_surface
 from playground.runs.translation import build_surface_problem
+from playground.scenes.hints import without_hints
 from playground.scenes.model import Scene
 from playground.scenes.surfaces import chord_ends
 from playground.settings.table import Settings
@@ -74,6 +75,8 @@ LESSON = Lesson(
             page="surfaces",
             query="start=-2.5,0&eta=0.05",
             controls=("start", "eta"),
+            figure=lambda s: only_readouts(without_hints(pictures(s)), "F", "‖∇F‖"),
         ),
     ),
+    topic="Descent",
 )

@@ -2,65 +2,87 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.arrays import Array
-from playground.lessons.declaration import Lesson, Screen, fit_of
+from playground.lessons.declaration import Lesson, Screen, fit_of, with_axes
+from playground.runs.single import FitRun
 from playground.runs.slices import slice_for
 from playground.scenes import figures
 from playground.scenes.loss_contour import path_panel
 from playground.scenes.model import (
     Cursor,
+    Follow,
     Layer,
     LegendEntry,
     Marks,
     Panel,
+    Product,
     Progress,
     Readout,
     Scene,
-    by_step,
+    Track,
     fixed,
 )
+from playground.scenes.row_scores import through
 from playground.scenes.verdicts import verdict_line
 from playground.settings.table import Settings
 from playground.wording import number
 
-SHORTEST_AXIS = 6
+SHORTEST_AXIS = 8
+# Wide enough for the long step that answers the question.
+VIEW = (-1, 5.5, -4, 1.5)
+# Each η on the axis, or no number if it is longer than the step f. What lies beyond the step is the question.
+UP_TO_THE_STEP = "sqrt(at^2*sign(f - at))"
 
 
-def figure(s: Settings) -> Scene:
-    run = fit_of(s)
-    path, objective = run.path, run.problem.objective
-    etas = np.linspace(0, max(SHORTEST_AXIS, 1.2 * s.eta), 81)
+def cut_panel(s: Settings, run: FitRun) -> tuple[Panel, list[Readout]]:
+    path = run.path
+    etas, start, slope = (
+        np.linspace(0, max(SHORTEST_AXIS, 1.2 * s.eta), 241),
+        path.losses[0],
+        path.gradient_norms[0] ** 2,
+    )
+    real = run.problem.objective.value(path.weights[0] - np.append(etas, s.eta)[:, None] * path.gradients[0])
 
-    def real(at: Array) -> Array:
-        trials = path.weights[:, None] - at[:, None] * path.gradients[:, None]
-        return objective.value(trials.reshape(-1, 2)).reshape(-1, len(at))
+    def track(offset: float = 0, per_eta: float = 0, per_loss: float = 0) -> Track:
+        """A number made from η and the loss after the first step, which follows a drag."""
+        matrix = np.array([[per_eta], [per_loss]])
+        follows = Follow(path.weights, ("next_etas", "next_losses"), matrix, np.array([offset]), step=0)
+        return Track(np.array([s.eta, real[-1]]) @ matrix + offset, follows=follows)
 
-    along, landed, slopes = real(etas), real(np.array([s.eta]))[:, 0], path.gradient_norms**2
+    eta = track(per_eta=1)
+    walked = through(Product(eta, fixed([np.ones_like(etas)])), UP_TO_THE_STEP, etas, etas)
     layers: list[Layer] = [
-        Cursor(fixed(s.eta)),
-        Marks(fixed(etas), by_step(path.losses[:, None] - slopes[:, None] * etas), "dashes", "@run0"),
-        Marks(fixed(etas), by_step(along), "line"),
-        Marks(fixed(s.eta), by_step(path.losses - s.eta * slopes), "dots", "@run0", 5),
-        Marks(fixed(s.eta), by_step(landed), "dots", "@path", 6),
+        Cursor(fixed(start), level=True),
+        Marks(fixed(etas), fixed(start - slope * etas), "dashes", "@run0"),
+        Marks(walked, fixed(real[:-1]), "line"),
+        Marks(eta, track(start, per_eta=-slope), "dots", "@run0", 5),
+        Marks(eta, track(per_loss=1), "dots", "@path", 6),
     ]
-    axes = figures.axis("η", (0, etas[-1])), figures.axis("F(w − η∇F)", (0, 1.6 * path.losses[0]))
+    axes = figures.axis("η", (0, etas[-1])), figures.axis("F(w − η∇F)", (0, max(2 * start, 1.1 * real[-1])))
     keys = [
         LegendEntry("━", "@ink", "real loss"),
         LegendEntry("┅", "@run0", "Taylor's line"),
         LegendEntry("●", "@path", "your step"),
     ]
-    caption = "A cut through the surface, from this step's point along its arrow."
-    cut = Panel("cut", "The loss along −∇F", figures.figure([], *axes), layers, keys=keys, caption=caption)
-    contour = path_panel(run.problem, slice_for(run.problem, [path]), path)
+    caption = "A step that lands above the level line has gone uphill."
+    falls = [
+        Readout("first step's predicted fall", track(per_eta=slope)),
+        Readout("its real fall", track(start, 0, -1)),
+    ]
+    panel = Panel("cut", "The loss along the first step", figures.figure([], *axes), layers, keys=keys, caption=caption)
+    return panel, falls
+
+
+def figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    contour = path_panel(run.problem, slice_for(run.problem, [run.path]), run.path)
+    cut, falls = cut_panel(s, run)
     return Scene(
-        [replace(contour, tools=()), cut],
-        path.steps,
-        [verdict_line(run.verdict, progress=Progress(path.losses))],
-        intro="The dot steps along its arrow, and the curve is the ground in that direction.",
-        readouts=[
-            Readout("predicted fall", by_step(s.eta * slopes)),
-            Readout("real fall", by_step(path.losses - landed)),
-        ],
+        [replace(with_axes(contour, {"range": VIEW[:2]}, {"range": VIEW[2:]}), tools=()), cut],
+        run.path.steps,
+        [verdict_line(run.verdict, progress=Progress(run.path.losses))],
+        intro="The dot steps along its arrow, and the curve is the ground under its first step.",
+        readouts=falls,
+        runs=[run],
     )
 
 
@@ -96,8 +118,9 @@ LESSON = Lesson(
             explain=explain,
             query="bias=none&test=0&noise=0.4&lam=0.03&start=-0.3,0.3&eta=1&steps=12&tol=0&speed=2",
             controls=("eta",),
-            reveal="eta=5",
+            reveal="eta=7",
             figure=figure,
         ),
     ),
+    topic="Descent",
 )

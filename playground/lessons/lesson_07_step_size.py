@@ -49,7 +49,7 @@ LESSON = Lesson(
     (
         Screen(
             idea="Too small a step crawls, and too large a one jumps the valley. L bounds the loss's curvature, "
-            "and any η below 2/L is safe. The **1/L** button picks the classic choice.",
+            "and any η below 2/L is safe. The **Safe** button picks the classic choice, 1/L.",
             formula=r"L = \frac{\lambda_{\max}(X^{\mathsf T} X)}{4n} + 2\lambda",
             question="This η is past 2/L. What will the run do?",
             options=("Converge anyway", "Oscillate for ever", "Blow up"),
@@ -69,7 +69,9 @@ LESSON = Lesson(
             query="data=stretched&steps=5000&speed=300",
             controls=("scale", "steps"),
             reveal="scale=on",
+            opens_finished=True,
             settle=at_safe_step,
         ),
     ),
+    topic="Descent",
 )

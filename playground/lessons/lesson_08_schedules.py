@@ -69,4 +69,5 @@ LESSON = Lesson(
             settle=both_schedules,
         ),
     ),
+    topic="Descent",
 )

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of
+from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, on_one_screen
 from playground.scenes import figures
 from playground.scenes.fit import fit_scene
-from playground.scenes.model import Panel, Readout, Scene, Trail, by_step
+from playground.scenes.model import Panel, Readout, Scene, Trail, by_step, following
 from playground.settings.table import Settings
 from playground.wording import number
 
@@ -18,12 +18,12 @@ def with_stable_step(s: Settings) -> Settings:
 def figure(s: Settings) -> Scene:
     run = fit_of(s)
     scene, lengths = fit_scene(s, run), np.linalg.norm(run.path.weights, axis=1)
-    readouts = [Readout("F", by_step(run.path.losses)), Readout("‖w‖", by_step(lengths))]
-    # A trail and not a curve, so that it is drawn as the run plays and gives nothing away before.
-    trail = Trail(by_step(np.column_stack([np.arange(len(lengths)), lengths])))
+    length = Readout("length of the weights, ‖w‖", by_step(lengths, following(run.path, "weight_norms")))
+    places = np.column_stack([np.arange(len(lengths)), lengths])
+    trail = Trail(by_step(places, following(run.path, "step", "weight_norms")))
     axes = figures.axis("step", figures.span_of([0, len(lengths)])), figures.axis("‖w‖", figures.span_of(lengths))
     growth = Panel("growth", "Length of the weights", figures.figure([], *axes), [trail])
-    return replace(scene, stage=[*scene.stage, growth], curves=(), formulas=(), readouts=readouts)
+    return on_one_screen(replace(scene, stage=[*scene.stage, growth], gauges=[*scene.gauges, length]))
 
 
 def second_half(s: Settings) -> tuple[float, float, float]:
@@ -66,4 +66,5 @@ LESSON = Lesson(
             settle=with_stable_step,
         ),
     ),
+    topic="Overfitting",
 )

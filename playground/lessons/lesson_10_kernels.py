@@ -87,7 +87,8 @@ def accuracies(s: Settings) -> tuple[float, float]:
 
 def explain_similarity(s: Settings) -> str:
     training, test = accuracies(s)
-    model = "Your line" if s.model == "linear" else f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your kernel"
+    kernel = f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your kernel"
+    model = {"linear": "Your line", "kernel": kernel}.get(s.model, "Your polynomial")
     return (
         f"{model} gets **{training:.0%}** of the training points and **{test:.0%}** of the test points. No line "
         "can enclose a class. A huge γ makes each point similar only to itself, so the model memorises; a tiny γ "
@@ -124,14 +125,12 @@ def solvers_figure(s: Settings) -> Scene:
     run = fit_of(s)
     problem, view = run.problem, data_view(run.problem.split.dataset)
     stage, readouts = [], []
+    # All three wait at the start until the run plays, since which of them succeeds gives the answer away.
+    naive, stable = (np.array([run.path.weights[0], solve(s, textbook).weights]) for textbook in (True, False))
     for title, caption, weights in (
-        ("Gradient descent", "On the stable loss, ln(1 + e⁻ᵐ). Press Play.", run.path.weights),
-        (
-            "SciPy, textbook loss",
-            "minimize on −t ln p − (1 − t) ln(1 − p).",
-            solve(s, textbook=True).weights[None],
-        ),
-        ("SciPy, stable loss", "The same call from the same start.", solve(s, textbook=False).weights[None]),
+        ("Gradient descent", "Press Play.", run.path.weights),
+        ("SciPy, textbook loss", "minimize on −t ln p − (1 − t) ln(1 − p).", naive),
+        ("SciPy, rewritten loss", "The same loss written as ln(1 + e⁻ᵐ), where m is the margin.", stable),
     ):
         scores = measure(problem, weights)
         panel = regions_panel(problem, view, weights, scores.mistakes, optimum=False)
@@ -151,9 +150,9 @@ def explain_solvers(s: Settings) -> str:
     fate = fate if not np.isfinite(naive.first_loss) else f"the textbook loss is a harmless {number(naive.first_loss)}"
     return (
         f"Your start gives scores up to {number(largest, 2)}, so {fate}. SciPy ends at **{accuracy[0]:.1%}** "
-        f"with it, and **{accuracy[1]:.1%}** with the stable form. Subtracting 0.5 from the start makes the "
-        "scores cancel, which hides the fault; the stable loss cures it. Descent heads the same way, "
-        "but slowly: the columns of K are nearly alike, which makes a very narrow valley."
+        f"with it, and **{accuracy[1]:.1%}** with the rewritten loss, which never computes p. Subtracting 0.5 from "
+        "the start only hides the fault. Descent is slow here because the columns of K are nearly alike, which makes "
+        "a very narrow valley."
     )
 
 
@@ -165,13 +164,18 @@ LESSON = Lesson(
             "point, κ(x), and fit the same model to that. γ sets how fast similarity fades.",
             formula=r"\begin{gathered} f(x) = b + \sum_i \alpha_i\, k(x_i, x) \\"
             r"k(x_i, x) = e^{-\gamma \|x - x_i\|^2} \end{gathered}",
-            question="Switch to the kernel, and raise γ from 1 to 100. What happens to accuracy?",
-            options=("Training and test both rise", "Training rises, test falls", "Both fall"),
+            question="Switch from the line to the kernel, with γ = 100. What happens to accuracy?",
+            options=(
+                "Training and test both reach 100%",
+                "Training reaches 100%, test lags far behind",
+                "Both fall",
+            ),
             answer=1,
             explain=explain_similarity,
             query="data=circles&n=120&noise=0.35&test=0.5&lam=0.001",
             controls=("model", "gamma", "lam"),
             reveal="model=kernel&gamma=100",
+            opens_finished=True,
             figure=similarity_figure,
             settle=at_safe_step,
         ),
@@ -191,4 +195,5 @@ LESSON = Lesson(
             settle=at_safe_step,
         ),
     ),
+    topic="Overfitting",
 )

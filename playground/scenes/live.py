@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import Any, cast
 
 from playground.errors import InputError
@@ -30,16 +32,20 @@ def with_live(scene: Scene, s: Settings) -> Scene:
 
 
 def with_lesson_live(scene: Scene, s: Settings, settle: Settle) -> Scene:
-    """A control is live if `settle` hands it on as it is, and every picture follows the run."""
+    """A control is live if `settle` hands it on as it is, and every picture follows the run.
+
+    Where that fails only for large values, the slider stops short of them, and its box still takes them.
+    """
     follows = all(any(track.follows for track in _series(panel)) for panel in scene.stage)
     runs = _redoable(scene) if follows else ()
     sliders = []
     for key in SLIDER_KEYS:
         if key in s.adjustable and TABLE[key].applies(s):
-            stops = cast(Number, TABLE[key].kind).stops
-            live = runs and _handed_on(s, settle, key, (stops[0], stops[-1]))
-            sliders.append(_slider(s, key, range(len(runs)) if live else (), scene.runs[:1]))
-    moves = ("start",) if runs and "start" in s.adjustable and _handed_on(s, settle, "start", ("random",)) else ()
+            slider = _slider(s, key, (), scene.runs[:1])
+            stops = tuple(takewhile(partial(_handed_on, s, settle, key), slider.stops)) if runs else ()
+            live = 2 * len(stops) > len(slider.stops) and (stops == slider.stops or slider.value <= stops[-1])
+            sliders.append(replace(slider, runs=list(range(len(runs))), stops=stops) if live else slider)
+    moves = ("start",) if runs and "start" in s.adjustable and _handed_on(s, settle, "start", "random") else ()
     needed = moves or any(slider.runs for slider in sliders)
     return replace(scene, live=Live(sliders, _recipes(runs, settle(s)) if needed else (), moves))
 
@@ -53,14 +59,11 @@ def _recipes(runs: Sequence[Run], s: Settings) -> list[Any]:
     return [recipe_of(run, settings[at % len(settings)]) for at, run in enumerate(runs)]
 
 
-def _handed_on(s: Settings, settle: Settle, key: str, trials: Sequence[Any]) -> bool:
-    """Whether each trial value reaches every run, and changes nothing else."""
+def _handed_on(s: Settings, settle: Settle, key: str, value: Any) -> bool:
+    """Whether this value reaches every run, and changes nothing else."""
     try:
-        before = _each_run(settle(s))
-        return all(
-            _each_run(settle(replace(s, **{key: value}))) == [replace(each, **{key: value}) for each in before]
-            for value in trials
-        )
+        before, after = _each_run(settle(s)), _each_run(settle(replace(s, **{key: value})))
+        return after == [replace(each, **{key: value}) for each in before]
     except InputError:
         return False
 

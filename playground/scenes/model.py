@@ -30,7 +30,7 @@ class Follow:
     `of` is the run's `path.weights`; None stands for the longest run. docs/architecture.md lists the quantities.
     `formulas`, if given, make the columns out of quantities that are one number a step.
     On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`;
-    or, with no ticks, at these `rows` of the data.
+    or, with no ticks, at these `rows` of the data. With a `step`, a fixed track follows that one step.
     """
 
     of: Array | None
@@ -40,6 +40,7 @@ class Follow:
     ticks: Sequence[Array] | None = None
     formulas: Program | None = None
     rows: Sequence[int] | None = None
+    step: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

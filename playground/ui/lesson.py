@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from playground.cache import PICTURES
-from playground.lessons import all_lessons, explanation, lesson_scene, screen_of, settled
+from playground.lessons import all_lessons, explanation, heading_of, lesson_scene, screen_of, settled
 from playground.settings.defaults import without_viewing
 from playground.settings.links import query_of, read_query, write_query
 from playground.settings.table import TABLE, Settings
@@ -64,12 +64,12 @@ def _top_row(visitor: Visitor) -> None:
             "Lesson",
             list(lessons),
             list(lessons).index(visitor.settings.lesson),
-            format_func=lambda number: f"{number}. {lessons[number].title}",
+            format_func=lambda number: f"{lessons[number].topic} › {heading_of(number)}",
             key=CHOOSER,
             on_change=_go_to,
             args=(None,),
             label_visibility="collapsed",
-            width=280,
+            width=370,
         )
         Controls(visitor.settings).show("classroom")
 
@@ -79,7 +79,7 @@ def _story(visitor: Visitor) -> None:
     lesson, screen = all_lessons()[s.lesson], screen_of(s)
     part = f" ({s.screen} of {len(lesson.screens)})" if len(lesson.screens) > 1 else ""
     with st.container(key="lesson"):
-        st.header(f"{s.lesson}. {lesson.title}{part}", anchor=False)
+        st.header(heading_of(s.lesson) + part, anchor=False)
         st.markdown(screen.idea)
         st.latex(screen.formula)
         with st.container(), visitor.reporting():

@@ -215,7 +215,7 @@ def test_each_run_of_a_race_has_its_slider(tab):
 
 
 @pytest.mark.parametrize(
-    "path, bends", [("?n=20000&steps=20&step=5", False), ("lessons?lesson=8", True), ("lessons?lesson=9", False)]
+    "path, bends", [("?n=20000&steps=20&step=5", False), ("lessons?lesson=8", True), ("lessons?lesson=10", False)]
 )
 def test_what_the_browser_cannot_redo_is_answered_on_release(tab, path, bends):
     tab.open(path)

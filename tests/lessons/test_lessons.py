@@ -9,7 +9,15 @@ import pytest
 from scipy.special import expit
 from scipy.stats import norm
 
-from playground.lessons import all_lessons, explanation, lesson_settings, screen_of, settled, three_learners
+from playground.lessons import (
+    all_lessons,
+    explanation,
+    lesson_scene,
+    lesson_settings,
+    screen_of,
+    settled,
+    three_learners,
+)
 from playground.lessons import lesson_04_generative as generative
 from playground.lessons import lesson_10_kernels as kernels
 from playground.lessons.declaration import fit_of, problem_of
@@ -17,9 +25,9 @@ from playground.runs.compare import race_on_data
 from playground.runs.single import run_surface
 from playground.runs.sources import load_dataset
 from playground.settings.links import query_of, read_query, write_query
-from playground.settings.table import TABLE
+from playground.settings.table import TABLE, value_of
 from playground.wording import number
-from tests.support import SCREENS, settings
+from tests.support import SCREENS, settings, texts_in
 
 LINES = ["-1.5,1,1.5,-0.5", "0,2,0,-2", "0,-2,0,2", "3,3,4,2.5"]
 BY_HAND = [f"ends={ends}&steepness={steepness}" for ends in LINES for steepness in (0.25, 1, 8, 100)]
@@ -29,6 +37,10 @@ def screen(lesson, part=1, query=""):
     """The settings that the figure sees, and the explanation."""
     s = settings(f"lesson={lesson}&screen={part}&{query}", "lessons")
     return settled(s), explanation(s)
+
+
+def revealed(lesson, part=1):
+    return screen(lesson, part, all_lessons()[lesson].screens[part - 1].reveal)
 
 
 def answer(lesson, part=1):
@@ -57,7 +69,7 @@ def test_a_screen_opens_in_the_playground_as_the_same_run(lesson, part):
     s = replace(screen(lesson, part)[0], lesson=0)
     given, problems = read_query(write_query(s))
     assert problems == []
-    assert {key: getattr(s, key) for key in given} == given
+    assert {key: value_of(s, key) for key in given} == given
 
 
 def test_a_link_cannot_change_what_a_lesson_fixes():
@@ -72,9 +84,9 @@ def test_doubling_makes_a_wrong_point_less_likely_and_keeps_the_boundary(query):
     assert answer(1) == "Its label gets less likely"
     s, text = screen(1, 1, query)
     worst = margins(s).min()
-    assert expit(2 * worst) < expit(worst) < 0.5
+    assert expit(worst) < expit(worst / 2) < 0.5
     assert f"margin {number(worst)}," in text
-    assert f"make that {number(expit(2 * worst), 2)}," in text
+    assert f"**{number(expit(worst), 2)}**. With weights half as large it had {number(expit(worst / 2), 2)}," in text
     np.testing.assert_allclose(s.start[0] + np.reshape(s.ends, (2, 2)) @ s.start[1:], 0, atol=1e-10)
     assert np.hypot(*s.start[1:]) == pytest.approx(s.steepness)
 
@@ -85,7 +97,7 @@ def test_both_forms_of_the_loss_agree_and_descent_beats_any_line(query):
     s, text = screen(2, 1, query)
     loss = number(np.logaddexp(0, -margins(s)).sum(), 5)
     assert f"**{loss}**" in text
-    assert f"gives {loss} too" in text
+    assert f"−Σ [t ln p + (1 − t) ln(1 − p)] gives {loss} too" in text
     assert "4.6, against 10 × −ln 0.9 = 1.05" in text
     assert "multiply to 0;" not in text
     s, text = screen(2, 2, query)
@@ -252,13 +264,15 @@ def test_any_penalty_brings_the_minimum_back(lam):
 
 
 def test_gamma_runs_from_underfit_to_memorising():
-    assert answer(10) == "Training rises, test falls"
+    assert answer(10) == "Training reaches 100%, test lags far behind"
     queries = ["model=linear", *(f"model=kernel&gamma={gamma}" for gamma in (0.01, 1, 100))]
     line, wide, right, narrow = (kernels.accuracies(screen(10, 1, query)[0]) for query in queries)
     assert max(*line, *wide) < 0.7
     assert min(right) > 0.9
     assert narrow[0] == 1 > right[0]
-    assert narrow[1] < right[1] - 0.2
+    assert line[1] < narrow[1] < right[1] - 0.2
+    assert kernels.accuracies(revealed(10)[0]) == narrow
+    assert screen(10, 1, "model=poly")[1].startswith("Your polynomial gets")
     flattened = fit_of(screen(10, 1, "model=kernel&lam=100")[0])
     assert np.abs(flattened.problem.objective.margins(flattened.path.weights[-1:])).max() < 0.01
 
@@ -282,3 +296,107 @@ def test_the_textbook_loss_is_blamed_only_where_p_rounds_to_one(gamma, start):
     problem = problem_of(s)
     rounds = (expit(problem.objective.phi @ kernels.build_start(s).weights(problem)) == 1).any()
     assert ("p rounds to 1" in text) == rounds
+
+
+@pytest.mark.parametrize(("lesson", "part"), [(2, 2), (5, 2), (101, 2), (104, 1)])
+def test_no_mark_shows_where_a_run_that_is_asked_about_will_end(lesson, part):
+    stage = lesson_scene(settings(f"lesson={lesson}&screen={part}", "lessons")).stage
+    assert not {"optimum", "minimum"} & set(texts_in(stage))
+
+
+def test_the_uphill_step_rises_by_a_quarter_of_its_picture():
+    s = settings("lesson=6&eta=7", "lessons")
+    assert s.eta == revealed(6)[0].eta
+    scene, losses = lesson_scene(s), fit_of(s).path.losses
+    assert scene.readouts[1].values.values == pytest.approx([losses[0] - losses[1]])
+    assert (losses[1] - losses[0]) / scene.stage[1].figure["layout"]["yaxis"]["range"][1] > 0.25
+
+
+def test_the_three_solvers_look_alike_until_the_run_plays():
+    accuracies = [each.values.values for each in lesson_scene(settings("lesson=10&screen=2", "lessons")).readouts]
+    assert [each[0] for each in accuracies] == [0.5] * 3
+    assert accuracies[1][-1] == 0.5 and accuracies[2][-1] > 0.98
+
+
+def test_a_step_on_the_curve_lands_past_the_minimum_but_lower():
+    assert answer(101) == "Past the minimum, but lower"
+    s, text = revealed(101)
+    path = run_surface(s, s.surface).path
+    assert path.weights[1, 0] < 0 < path.weights[0, 0] and path.losses[1] < path.losses[0]
+    assert "x = **−1.6**" in text
+    for eta in (0.01, 0.49, 0.51, 0.99, 1.01):
+        s, _ = screen(101, 1, f"eta={eta}")
+        x = run_surface(s, s.surface).path.weights[:3, 0]
+        np.testing.assert_allclose(x[1:] / x[:-1], 1 - 2 * eta)
+
+
+def test_the_best_lines_residuals_average_zero_and_differ():
+    assert answer(101, 2) == "They average 0"
+    s, text = screen(101, 2)
+    run, dataset = fit_of(s), load_dataset(s)
+    b, w = run.path.weights[-1]
+    residuals = dataset.y - b - w * dataset.x[:, 0]
+    assert [w, b] == pytest.approx(np.polyfit(dataset.x[:, 0], dataset.y, 1), abs=1e-3)
+    assert run.path.losses[-1] == pytest.approx((residuals**2).mean() / 2)
+    assert abs(residuals.mean()) < 1e-3 and np.ptp(np.abs(residuals)) > 0.3
+    assert f"**{number(residuals.mean(), 2)}**" in text
+    assert "has not reached" in screen(101, 2, "eta=0.0001")[1] and "has not reached" not in text
+
+
+def test_some_momentum_halves_the_steps_and_too_much_swings():
+    assert (answer(102), answer(102, 2)) == ("Less than half as many", "Swing to and fro, and take longer")
+    screens = [screen(102), revealed(102), revealed(102, 2)]
+    plain, good, heavy = runs = [run_surface(s, s.surface) for s, _ in screens]
+    assert [run.verdict.status for run in runs] == ["converged"] * 3
+    assert 2 * good.path.steps < plain.path.steps < heavy.path.steps
+    assert screen(102, 2)[0].beta == screens[1][0].beta
+    assert all(f"**{run.path.steps} steps**" in text for run, (_, text) in zip(runs, screens, strict=True))
+    assert np.diff(plain.path.weights[:10, 1] > 0).all(), "plain descent bounces between the walls"
+    assert np.diff(heavy.path.weights[:, 0] > 0).sum() > 20
+
+
+def late_gaps(s):
+    run = fit_of(s)
+    return run.path.losses[-100:] - run.problem.lowest
+
+
+def test_a_small_batch_gets_close_and_then_jitters():
+    assert answer(103) == "Gets close, then jitters for ever"
+    s, text = revealed(103)
+    gaps, longer = late_gaps(s), late_gaps(replace(s, steps=3000))
+    assert late_gaps(screen(103)[0]).max() < 1e-9
+    assert 0.01 < gaps.mean() < fit_of(s).path.losses[0] / 20
+    assert longer.mean() == pytest.approx(gaps.mean(), rel=0.6)
+    assert f"**{number(gaps.mean(), 2)}**" in text
+    assert all(
+        late_gaps(screen(103, 1, query)[0]).mean() < gaps.mean() / 3 for query in ("batch=32", "batch=4&eta=0.1")
+    )
+
+
+def test_a_shrinking_step_calms_the_noise_unless_it_shrinks_too_fast():
+    assert answer(103, 2) == "Much closer to its minimum"
+    constant, calm, stalled = (
+        late_gaps(s).mean() for s, _ in (screen(103, 2), revealed(103, 2), screen(103, 2, "schedule=inverse"))
+    )
+    assert 20 * calm < min(constant, stalled)
+
+
+def test_l1_puts_the_weaker_weight_exactly_on_zero():
+    assert answer(104) == "Exactly on 0"
+    (l2, l1), dataset = [fit_of(s).path for s, _ in (screen(104), revealed(104))], load_dataset(screen(104)[0])
+    assert abs(l2.weights[-1, 0]) > abs(l2.weights[-1, 1]) > 0.1
+    assert l1.weights[-1, 1] == 0 != l1.weights[-1, 0]
+    for path, power in ((l2, 2), (l1, 1)):
+        w = path.weights[0]
+        shown = np.logaddexp(0, -dataset.y * (dataset.x @ w)).mean() + 0.25 * (np.abs(w) ** power).sum()
+        assert path.losses[0] == pytest.approx(shown)
+
+
+def test_a_stronger_l1_drops_some_features_and_shrinks_the_rest():
+    assert answer(104, 2) == "Some become 0, and the rest shrink"
+    weak, strong, l2 = (
+        fit_of(s).path.weights[-1] for s, _ in (screen(104, 2), revealed(104, 2), screen(104, 2, "lam=0.1&penalty=l2"))
+    )
+    assert weak.all() and l2.all() and np.count_nonzero(strong) == 2
+    assert (np.abs(strong) < np.abs(weak)).all()
+    assert "**2 of the 4** measurements: petal length (cm), petal width (cm)." in revealed(104, 2)[1]

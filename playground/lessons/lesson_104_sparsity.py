@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+
+from playground.lessons.declaration import Lesson, Screen, fit_of, on_one_screen, with_axes
+from playground.scenes import figures
+from playground.scenes.fit import fit_scene, weights_readout
+from playground.scenes.hints import without_hints
+from playground.scenes.insides import weights_panel
+from playground.scenes.model import Follow, Readout, Scene, by_step
+from playground.settings.table import Settings
+from playground.wording import number
+
+USUAL_WEIGHTS = (-0.8, 3.3)
+
+
+def corner_figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    scene = without_hints(fit_scene(s, run))
+    return on_one_screen(replace(scene, gauges=[weights_readout(run), *scene.gauges]))
+
+
+def explain_corner(s: Settings) -> str:
+    l2, l1 = (", ".join(map(number, fit_of(replace(s, penalty=name)).path.weights[-1] + 0.0)) for name in ("l2", "l1"))
+    return (
+        f"At your λ = {number(s.lam)}, the run ends at w = ({l2}) with L2, and at **({l1})** with L1. L2's pull fades "
+        "as a weight nears 0, so it never finishes the job. L1 pulls just as hard all the way, and holds a weight at 0 "
+        "unless the data pulls harder than λ. That is the crease in the contours."
+    )
+
+
+def bars_figure(s: Settings) -> Scene:
+    run = fit_of(s)
+    scene, weights = fit_scene(s, run), run.path.weights
+    names = run.problem.weight_names
+    readouts = [
+        Readout(name, by_step(weights @ picked, Follow(weights, ("weights",), picked[:, None])))
+        for name, picked in zip(names, np.eye(weights.shape[1]), strict=True)
+    ]
+    # One scale for every usual λ, so that the bars are seen to shrink.
+    up = {"range": figures.span_of([*USUAL_WEIGHTS, *weights[-1]])}
+    across = {"ticktext": [name.removesuffix(" (cm)").replace(" ", "<br>") for name in names], "tickangle": 0}
+    return Scene(
+        [replace(with_axes(weights_panel(run.problem, weights), across, up), short=False)],
+        scene.steps,
+        scene.lines,
+        readouts=[*readouts, *scene.gauges[1:]],
+        intro="Each bar is the weight of one measurement, in a model that tells two species of iris apart.",
+        runs=[run],
+    )
+
+
+def explain_bars(s: Settings) -> str:
+    run = fit_of(s)
+    kept = [name for name, weight in zip(run.problem.weight_names, run.path.weights[-1], strict=True) if weight]
+    return (
+        f"With {s.penalty.upper()} and your λ = {number(s.lam)}, the model uses **{len(kept)} of the 4** measurements"
+        f"{': ' * bool(kept)}{', '.join(kept)}. A weight of 0 drops its feature, so L1 chooses features as it fits. "
+        "L2 shares the weight among features that say much the same. Drag λ with each."
+    )
+
+
+LESSON = Lesson(
+    "L1 against L2",
+    (
+        Screen(
+            idea="A penalty charges for large weights. **L2** charges for their squares, and **L1** for their "
+            "sizes. Both pull every weight towards 0.",
+            formula=r"\begin{gathered} \text{L2: } \lambda\,(w_1^2 + w_2^2) \\"
+            r"\text{L1: } \lambda\,(|w_1| + |w_2|) \end{gathered}",
+            question="Switch from L2 to L1. Where does the weaker weight, w₂, end?",
+            options=("Further from 0", "Closer to 0, but not on it", "Exactly on 0"),
+            answer=2,
+            explain=explain_corner,
+            query="test=0&bias=none&lam=0.25&start=-1.5,-2&eta=0.3",
+            controls=("penalty", "lam"),
+            reveal="penalty=l1",
+            opens_finished=True,
+            figure=corner_figure,
+        ),
+        Screen(
+            idea="Now there are four features: the lengths and widths of a flower's sepals and petals. The penalty "
+            "is L1, and so far it is weak.",
+            formula=r"F(w) = \text{log loss} + \lambda \sum_j |w_j|",
+            question="Raise λ from 0.01 to 0.1. What happens to the four weights?",
+            options=("All shrink by the same share", "Some become 0, and the rest shrink", "All become 0"),
+            answer=1,
+            explain=explain_bars,
+            query="data=iris&features=all&test=0&bias=none&penalty=l1&lam=0.01&eta=1&steps=1000&speed=60",
+            controls=("lam", "penalty"),
+            reveal="lam=0.1",
+            opens_finished=True,
+            figure=bars_figure,
+        ),
+    ),
+    topic="Overfitting",
+)
