@@ -1,37 +1,192 @@
-"""Lessons and classroom mode."""
+"""Lessons and classroom mode. On a projector the evidence needs no scrolling, and the answer waits to be asked for."""
+
+import re
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.special import expit
 
-from playground.lessons import all_lessons, explanation, lesson_settings, settled
+from benchmarks.harness import ROOT
+from playground.lessons import all_lessons, explanation, heading_of, lesson_settings, screen_of, settled
 from playground.lessons.by_hand import margins_of
 from playground.lessons.declaration import problem_of
 from playground.settings.links import query_of, read_query
+from tests.support import SCREENS
+
+projectors = pytest.mark.parametrize("size", [(1920, 1080), (1024, 768)], ids=str)
+LECTURE = re.findall(r"\[(.+?)\]\(http://localhost:8501/(.+?)\)", (ROOT / "docs/teaching.md").read_text("utf-8"))
+# What answers each question, by (lesson, screen) or by the lecture's row. It shows at the end, and not before.
+EVIDENCE = {
+    (1, 1): "0.8944,  1.789",
+    (2, 1): "−ln 0.01 = 4.6",
+    (2, 2): "13.78",
+    (3, 1): "0.9252,  −0.2245",
+    (4, 1): "31.2%",
+    (4, 2): "29.7%",
+    (5, 1): "Not convex: the function rises",
+    (5, 2): "Stuck after",
+    (6, 1): "−0.549",
+    (7, 1): "Converged in 13 steps",
+    (7, 2): "Converged in 15 steps",
+    (8, 1): "Converged in 23 steps",
+    (8, 2): "Converged in 37 steps",
+    (9, 1): "10.79",
+    (10, 1): "71.7%",
+    (10, 2): "99.5%",
+    (101, 1): "Converged in",
+    (101, 2): "−7.37e−5",
+    (102, 1): "Converged in 58 steps",
+    (102, 2): "Converged in 733 steps",
+    (103, 1): "Hovering",
+    (103, 2): "4.11e−4",
+    (104, 1): "0.5021,  0",
+    (104, 2): "0.6895",
+    "Training, whole": "Converged in",
+    "Four minima": "Converged in",
+    "The race": "Converged in 27 steps",
+    "An exercise": "Still descending",
+}
+FAULTS = """() => {
+  const shown = (parts) => [...document.querySelectorAll(parts)].filter((part) => part.checkVisibility());
+  const say = (fault) => (part) => `${fault}: ${part.className} ${part.textContent.slice(0, 40)}`;
+  const box = (part) => part.getBoundingClientRect();
+  const outside = (part) => box(part).top < 0 || box(part).bottom > innerHeight || box(part).right > innerWidth;
+  // KaTeX's own spacing overhangs by a few pixels.
+  const cut = (part) => part.scrollWidth > part.clientWidth + (part.matches(".katex-display") ? 4 : 1);
+  return [
+    ...shown(".dp-panel, .dp-number, .dp-verdict, .dp-screen > *, .st-key-lesson > *")
+      .filter(outside).map(say("outside")),
+    ...shown(".dp-title, .dp-name, .dp-number, .dp-timeline, .katex-display").filter(cut).map(say("cut off")),
+    ...shown(".dp-stage .dp-area").filter((part) => box(part).height < 120).map(say("squashed")),
+    ...shown(".katex-error, .app-alert").map(say("error")),
+  ];
+}"""
+# The columns of pixels with ink, on the canvas that holds whole runs. The ring at a run's start takes under RINGS.
+INK_AHEAD = """() => Math.max(0, ...[...document.querySelectorAll(".dp-still:not([hidden])")].map((canvas) => {
+  const {data, width} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const columns = new Set();
+  for (let at = 0; at < data.length / 4; at++) if (data[4 * at + 3]) columns.add(at % width);
+  return columns.size;
+}))"""
+RINGS = 40
 
 
-def test_walking_through_every_lesson(tab):
-    tab.open("lessons")
-    places = [(number, screen) for number, lesson in all_lessons().items() for screen in lesson.screens]
-    assert {number for number, _ in places} == set(range(1, 11))
-    for at, (number, screen) in enumerate(places):
-        expect(tab.page.get_by_role("heading", level=2)).to_contain_text(f"{number}. ")
-        assert (tab.query["lesson"], tab.step) == (str(number), 0)
-        expect(tab.button("Pause")).to_have_count(0)
+def projector(new_tab, size):
+    return new_tab(viewport={"width": size[0], "height": size[1]})
+
+
+def words_on(tab):
+    return tab.page.locator("body").inner_text()
+
+
+def keeps_the_answer_back(tab, evidence):
+    assert tab.page.evaluate(FAULTS) == []
+    assert not evidence or evidence not in words_on(tab)
+    expect(tab.button("Pause")).to_have_count(0)
+    if not tab.step:
+        assert not re.search(r"step 0 /|Converged|not reached|Oscillating", words_on(tab))
+        assert tab.page.evaluate(INK_AHEAD) < RINGS
+
+
+def shows_the_evidence(tab, evidence):
+    if tab.button("Last step").is_visible():
+        tab.button("Last step").click()
+    if evidence:
+        expect(tab.page.locator("body")).to_contain_text(evidence, use_inner_text=True)
+    assert tab.page.evaluate(FAULTS) == []
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
+
+
+def predict(tab, option):
+    tab.page.get_by_role("radiogroup", name="Predict").get_by_text(option, exact=True).click()
+    tab.button("Commit").click()
+
+
+def commit(tab, option):
+    """Returns once the run that answers the question is on screen."""
+    reveal = query_of("?" + screen_of(lesson_settings(read_query(tab.query)[0])[0]).reveal)
+    changes = reveal.items() - tab.query.items()
+    before = tab.player.get_attribute("data-run")
+    predict(tab, option)
+    expect(tab.player).not_to_have_class(re.compile("dp-outcome-hidden"))
+    if changes:
+        expect(tab.player).not_to_have_attribute("data-run", before)
+    expect(tab.page.get_by_test_id("stAlert")).to_be_visible()
+
+
+@projectors
+def test_walking_through_every_lesson(new_tab, size):
+    tab = projector(new_tab, size).open("lessons")
+    for at, (number, part) in enumerate(SCREENS):
+        screen, evidence = all_lessons()[number].screens[part - 1], EVIDENCE.get((number, part))
+        expect(tab.page.get_by_role("heading", level=2)).to_contain_text(heading_of(number))
+        expect(tab.button("Commit")).to_be_visible()
+        assert (tab.query["lesson"], tab.step > 0) == (str(number), screen.opens_finished)
         expect(tab.verdict.first).to_be_hidden()
-        expect(tab.page.locator(".katex-error")).to_have_count(0)
+        keeps_the_answer_back(tab, evidence)
         said = explanation(lesson_settings(read_query(tab.query | query_of(f"?{screen.reveal}"))[0])[0])
-        chosen = (screen.answer + at % 2) % len(screen.options)
-        tab.page.get_by_role("radiogroup", name="Predict").get_by_text(screen.options[chosen], exact=True).click()
-        tab.button("Commit").click()
+        commit(tab, screen.options[(screen.answer + at % 2) % len(screen.options)])
         expect(tab.page.get_by_test_id("stAlert")).to_contain_text("In fact" if at % 2 else "Right")
         expect(tab.page.locator(".st-key-lesson")).to_contain_text(said.replace("**", ""))
-        expect(tab.page.locator(".app-alert")).to_have_count(0)
-        if at < len(places) - 1:
+        shows_the_evidence(tab, evidence)
+        if at < len(SCREENS) - 1:
             with tab.new_run():
                 tab.button("Next").click()
     expect(tab.button("Next")).to_be_disabled()
+
+
+@projectors
+def test_every_row_of_the_lecture(new_tab, size):
+    tab = projector(new_tab, size)
+    assert len(LECTURE) > 12
+    for name, link in LECTURE:
+        tab.open(link)
+        s = lesson_settings(read_query(query_of(link))[0])[0] if link.startswith("lessons") else None
+        evidence = EVIDENCE[s.lesson, s.screen] if s else EVIDENCE.get(name)
+        # These two ask nothing that their first picture could give away.
+        if name not in ("Every η", "An exercise"):
+            keeps_the_answer_back(tab, evidence)
+        if s and screen_of(s).reveal:
+            tab.button("Lesson").click()
+            with tab.new_run():
+                predict(tab, screen_of(s).options[0])
+            tab.page.keyboard.press("Escape")
+            expect(tab.page.locator(".st-key-lesson")).to_be_hidden()
+        shows_the_evidence(tab, evidence)
+
+
+def test_a_commit_plays_the_run_slowly_enough_to_see_and_draws_what_lies_ahead(tab):
+    tab.open("lessons?lesson=7&screen=2")
+    speed = tab.player.get_by_role("combobox", name="Speed").locator("option:checked")
+    expect(speed).to_have_text("300 / s")
+    commit(tab, "About half")
+    expect(speed).to_have_text("Auto")
+    tab.open("lessons?lesson=7")
+    commit(tab, "Blow up")
+    expect(tab.player).to_have_attribute("data-step", "13")
+    tab.seek(0)
+    assert tab.page.evaluate(INK_AHEAD) > RINGS
+
+
+@pytest.mark.parametrize(
+    "query", ["lesson=6", "lesson=9&step=2000", "lesson=102&step=5", "lesson=104", "lesson=104&screen=2"]
+)
+def test_a_lessons_numbers_under_a_drag_are_those_after_it(tab, query):
+    tab.open(f"lessons?{query}")
+    numbers = tab.player.locator(".dp-number")
+    before = numbers.all_inner_texts()
+    tab.player.locator(".dp-live").get_by_role("slider").last.focus()
+    with tab.new_run():
+        tab.page.keyboard.down("ArrowRight")
+        expect(tab.player).to_have_attribute("data-bent", "")
+        held = numbers.all_inner_texts()
+        tab.page.keyboard.up("ArrowRight")
+    assert before != held == numbers.all_inner_texts()
+
+
+def test_a_lesson_opens_in_the_playground(tab):
+    tab.open("lessons?lesson=10&screen=2")
     tab.page.get_by_role("link", name="Open this in the playground").click()
     expect(tab.panel("contour")).to_be_visible()
     assert (tab.query["form"], tab.query["start"]) == ("columns", "positive")
