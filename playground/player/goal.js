@@ -59,7 +59,10 @@ export class Goal {
       mark.ariaLabel = name;
       setText(mark, sign);
       // The line under the pictures already says how the run ended.
-      setText(words, found && condition.measure !== "converged" ? `${condition.wanted} (yours: ${found})` : condition.wanted);
+      setText(
+        words,
+        found && condition.measure !== "converged" ? `${condition.wanted} (yours: ${found})` : condition.wanted,
+      );
       return met;
     });
     root.dataset.met = String(!runs && states.every(Boolean));

@@ -7,6 +7,7 @@ import { projectionOf } from "./projection.js";
 import { StartHandle } from "./start.js";
 import { forPlotly } from "./theme.js";
 import { Aimer, HandlePair, hover, pick, scrub } from "./tools.js";
+import { fateOf, zoomedAxes, zoomOf } from "./zoom.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -16,6 +17,7 @@ const CONFIG = {
   scrollZoom: false,
   showAxisDragHandles: false,
 };
+const NOTE_MS = 6000;
 const DEPTHS = /** @type {const} */ (["ground", "under", "still", "over"]);
 const plotly = () => /** @type {any} */ (globalThis).Plotly;
 
@@ -42,7 +44,8 @@ export class PanelView {
   groundIsStale = true;
   onPoint = false;
   resets = 0;
-  zoomed = false;
+  /** @type {import("./zoom.js").Zoom | null} */
+  zoom = null;
   inSight = true;
   turning = 0;
   tools = new AbortController();
@@ -202,13 +205,14 @@ export class PanelView {
       const first = !this.drawn;
       this.drawn = wanted;
       const { data, layout } = forPlotly(panel.figure, theme);
-      // Zoom outlives a new run for as long as the frame is the same.
+      this.carryZoom(panel);
+      const zoomed = this.zoom && zoomedAxes(layout, this.zoom);
+      // The 3-D camera stays as it was turned for as long as this is the same.
       const uirevision = JSON.stringify([layout.xaxis?.range, layout.yaxis?.range, panel.id, this.resets]);
-      if (uirevision !== graph.layout?.uirevision) this.setZoomed(false);
       const done = plotly().react(
         graph,
         data,
-        { ...this.baseLayout(panel), ...layout, width, height, uirevision },
+        { ...this.baseLayout(panel), ...layout, ...zoomed, width, height, uirevision },
         CONFIG,
       );
       if (first) this.listen();
@@ -238,21 +242,34 @@ export class PanelView {
   listen() {
     this.graph.on("plotly_relayouting", () => this.refresh());
     this.graph.on("plotly_relayout", (/** @type {object} */ change) => {
-      if (Object.keys(change).some((key) => key.includes("range"))) this.setZoomed(true);
+      if (this.panel && Object.keys(change).some((key) => /^.axis\.range/.test(key)))
+        this.setZoom(zoomOf(this.graph.layout, this.panel, this.host.options.restarts));
       this.refresh();
     });
     this.graph.on("plotly_hover", () => (this.onPoint = this.tip.hidden = true));
     this.graph.on("plotly_unhover", () => (this.onPoint = false));
-    this.graph.on("plotly_doubleclick", () => this.zoomed && this.resetZoom());
+    this.graph.on("plotly_doubleclick", () => this.zoom && this.resetZoom());
   }
 
-  /** @param {boolean} zoomed */
-  setZoomed(zoomed) {
-    this.zoomed = zoomed;
-    this.reset.hidden = !zoomed;
+  /** @param {import("./zoom.js").Zoom | null} zoom */
+  setZoom(zoom) {
+    this.zoom = zoom;
+    this.reset.hidden = !zoom;
+  }
+
+  /** @param {Panel} panel */
+  carryZoom(panel) {
+    const fate = this.zoom ? fateOf(this.zoom, panel, this.host.options.restarts) : "kept";
+    if (fate !== "kept") this.setZoom(null);
+    if (fate !== "empty") return;
+    const note = element("div", { class: "dp-tip", role: "status" }, "Zoomed out: the picture has moved.");
+    note.style.translate = `${(this.plot?.left ?? 0) + 8}px ${(this.plot?.top ?? 0) + 8}px`;
+    this.area.append(note);
+    setTimeout(() => note.remove(), NOTE_MS);
   }
 
   resetZoom() {
+    this.setZoom(null);
     this.resets++;
     this.draw();
   }

@@ -6,6 +6,7 @@ import { Live } from "./live.js";
 import { clamp } from "./numbers.js";
 import { easedSeconds, watchable } from "./pace.js";
 import { PanelView } from "./panel.js";
+import { keepSpeed, keptSpeed } from "./speeds.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 import { Verdicts } from "./verdicts.js";
@@ -64,6 +65,7 @@ export class Player {
     this.post = send;
     this.position = position;
     this.transport = new Transport(this);
+    this.transport.speeds.addEventListener("change", () => keepSpeed(this.options, this.transport.speed));
     this.words = new Words();
     this.verdicts = new Verdicts(this);
     this.glance = new PanelView(this);
@@ -283,7 +285,7 @@ export class Player {
       Object.assign(position, {
         restarts,
         dial,
-        speed,
+        speed: keptSpeed(this.options) || speed,
         step: step ?? (calm ? scene.steps : 0),
         autoplay: step === null && !calm,
       });

@@ -7,9 +7,25 @@ import { ARROWS, element, followPointer } from "./dom.js";
 import { slice } from "./tracks.js";
 
 const KEY_PIXELS = 6;
+const SNAP_PIXELS = 8;
 
-/** The start that a place stands for. @param {Pick} tool @param {number[]} place */
-export function startAt({ origin, axes }, [x, y]) {
+/**
+ * The pixel, moved onto x = 0 or y = 0 if it is within `reach` of it.
+ * @param {Pick} tool @param {PanelView} view @param {[number, number]} pixel @param {number} reach
+ */
+function snapped({ snaps }, { plot }, pixel, reach) {
+  const zero = snaps && plot ? plot.toPixel(0, 0) : [NaN, NaN];
+  const onAxis = pixel.map((place, axis) => Math.abs(place - zero[axis]) <= reach);
+  return {
+    onAxis,
+    pixel: /** @type {[number, number]} */ (pixel.map((place, axis) => (onAxis[axis] ? zero[axis] : place))),
+  };
+}
+
+/** The start that a pixel stands for. @param {Pick} tool @param {PanelView} view @param {[number, number]} pixel */
+export function startAt(tool, view, pixel, reach = SNAP_PIXELS) {
+  const [{ origin, axes }, { onAxis }] = [tool, snapped(tool, view, pixel, reach)];
+  const [x, y] = view.roundedData(pixel).map((value, axis) => (onAxis[axis] ? 0 : value));
   const size = origin.data.length;
   const weights = Array.from(origin.data, (weight, at) => weight + x * axes.data[at] + y * axes.data[size + at]);
   return weights.map((weight) => Number(weight.toPrecision(7)));
@@ -39,7 +55,9 @@ export class StartHandle {
       const direction = ARROWS[event.key];
       if (!direction) return;
       event.preventDefault();
-      this.move([this.pixel[0] + KEY_PIXELS * direction[0], this.pixel[1] + KEY_PIXELS * direction[1]]);
+      const [x, y] = this.pixel;
+      // With this reach a key cannot step over an axis, and can step off it.
+      this.move([x + KEY_PIXELS * direction[0], y + KEY_PIXELS * direction[1]], KEY_PIXELS / 2);
     });
     this.button.addEventListener("keyup", (event) => ARROWS[event.key] && this.release());
     this.button.addEventListener("blur", () => this.release());
@@ -71,10 +89,12 @@ export class StartHandle {
   }
 
   /** @param {[number, number]} pixel */
-  move(pixel) {
+  move(pixel, reach = SNAP_PIXELS) {
+    const { tool, view } = this;
+    if (!tool) return;
     this.held = true;
-    this.place(pixel);
-    if (this.tool) this.view.host.live.move({ start: startAt(this.tool, this.view.roundedData(this.pixel)) });
+    this.place(snapped(tool, view, pixel, reach).pixel);
+    view.host.live.move({ start: startAt(tool, view, this.pixel, reach) });
   }
 
   release() {

@@ -7,7 +7,8 @@ import { loadPlayer } from "./loader.js";
  */
 export default function ({ data, parentElement: parent, setTriggerValue }) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
-  const { assets, key, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
+  const { assets, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
+  const { key } = options;
   const shared = /** @type {any} */ (globalThis);
   // In a frame, as on Community Cloud, keys and clickers reach the app only once it has the focus.
   if (!shared.descentPlayground && !/[?&]embed=/.test(location.search)) window.focus();

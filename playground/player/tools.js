@@ -23,7 +23,7 @@ export function pick(tool, view, signal) {
   function startFrom(pixel) {
     const { host } = view;
     host.replayNextRun();
-    host.live.moved.start = startAt(tool, view.roundedData(pixel));
+    host.live.moved.start = startAt(tool, view, pixel);
     host.live.commit();
   }
   let waiting = 0;
@@ -43,7 +43,7 @@ export function pick(tool, view, signal) {
           waiting = 0;
           startFrom(pixel);
         };
-        waiting = window.setTimeout(start, view.zoomed ? DOUBLE_CLICK_MS : 0);
+        waiting = window.setTimeout(start, view.zoom ? DOUBLE_CLICK_MS : 0);
       },
     );
   });

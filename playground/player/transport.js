@@ -1,5 +1,6 @@
 /** Play, pause, step, scrub and speed: the clock, its buttons and its keys. @import {Axis, Scene} from "./types.js" */
 import { button, element, sealed, setText } from "./dom.js";
+import { takeKey } from "./keys.js";
 import { EASED_SPEED } from "./pace.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
@@ -144,23 +145,10 @@ export class Transport {
     this.frame = requestAnimationFrame(tick);
   }
 
-  /** Keys work anywhere on the page, unless the focused control has its own use for them.
-   * @param {KeyboardEvent} event */
+  /** @param {KeyboardEvent} event */
   onKey(event) {
-    const { target, key } = event;
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
-      return;
-    const within = (/** @type {string} */ selector) => Boolean(target.closest(selector));
-    if (within("[role=dialog], [role=listbox], textarea, select")) return;
-    const clicker = { PageUp: -1, PageDown: 1 }[key];
-    const arrow = within("input, [role=slider], [role=radio], .dp-area button")
-      ? 0
-      : { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (clicker ?? arrow)
-      this.deck.seek("step", this.deck.moment.step + (clicker ?? arrow ?? 0) * (event.shiftKey ? 10 : 1));
-    else if (key === " " && !within("input:not([type=range]), button, a, summary")) this.setPlaying(!this.playing);
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
+    const wish = takeKey(event);
+    if (wish === "play") this.setPlaying(!this.playing);
+    else if (wish) this.deck.seek("step", this.deck.moment.step + wish);
   }
 }

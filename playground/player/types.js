@@ -20,7 +20,7 @@
  * @typedef {{kind: "Ghost", values: NdArray, colour: string}} Ghost A pinned path or curve, made by the player.
  * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph | Ghost} Layer
  *
- * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray}} Pick
+ * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray, snaps: boolean}} Pick
  * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
  * @typedef {{kind: "Hover", points: NdArray}} Hover
  * @typedef {{kind: "Handles", points: NdArray}} Handles
@@ -74,6 +74,7 @@
  * How a page wants a scene played.
  *
  * @typedef {object} Options
+ * @property {string} [key] The app's page.
  * @property {string} [restarts] When this changes, the player goes back to `step`, `dial` and `speed`.
  * @property {number | null} [step] Open paused here.
  * @property {number | null} [dial]
@@ -122,6 +123,7 @@
  * What panels and tools may ask of the player.
  * @typedef {object} Host
  * @property {Moment} moment
+ * @property {Options} options
  * @property {Theme} theme
  * @property {import("./live.js").Live} live
  * @property {(axis: Axis, position: number) => void} seek

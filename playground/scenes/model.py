@@ -225,10 +225,14 @@ PlayerLayer = Layer | Contour | Graph
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    """A click at (x, y) sets `start` to `origin + (x, y) @ axes`."""
+    """A click at (x, y) sets `start` to `origin + (x, y) @ axes`.
+
+    One that `snaps` takes an x or a y near 0 as 0, since only a start exactly on a ridge stays on it.
+    """
 
     origin: Array
     axes: Array
+    snaps: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,7 +73,7 @@ def curve_alone(problem: SurfaceProblem, slot: str, layers: list[Layer]) -> Pane
             traces.append(figures.markers(places, name, symbol, colour, size, "#1c2330"))
             keys.append(LegendEntry(character, key_colour, name))
     figure = curve_figure(surface.objective, surface.view, surface.names[0].plain, traces)
-    return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(1), np.array([[1.0], [0.0]]))], keys)
+    return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(1), np.array([[1.0], [0.0]]), snaps=True)], keys)
 
 
 def side_view(run: SurfaceRun, slot: str, colour: str) -> Panel:

@@ -85,7 +85,7 @@ def surface_panel(problem: SurfaceProblem, slot: str, layers: Sequence[Layer], b
         figures.axis(surface.names[0].plain, view[:2], constrain="domain"),
         figures.axis(surface.names[1].plain, view[2:], constrain="domain") | one_scale,
     )
-    return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2))], keys, caption)
+    return Panel(slot, surface.title, figure, layers, [Pick(np.zeros(2), np.eye(2), snaps=True)], keys, caption)
 
 
 def race_panel(problem: SurfaceProblem, paths: Sequence[Trace], colours: Sequence[str]) -> Panel:

@@ -14,7 +14,7 @@ from playground.runs.sources import Upload, load_dataset
 from playground.scenes.check import check_scene, waiting_scene
 from playground.scenes.model import Scene
 from playground.settings.table import METHOD_KEYS, SCHEDULE_KEYS, Settings
-from playground.ui import text
+from playground.ui import keeper, text
 from playground.ui.controls import Controls
 from playground.ui.files import column_pickers, file_controls
 from playground.ui.frame import Page, run_page
@@ -22,6 +22,7 @@ from playground.ui.visitor import Visitor, acknowledge, action, current
 
 # Streamlit forgets a widget's value on another page, so the weights are kept apart from their box.
 KEPT, BOX, FILE = "check-weights", "check-box", "check-file"
+SLOT = "weights"
 LONGEST_IN_BOX = 200_000
 HOW = (
     "Paste the weights that your code printed, a row for the start and for each step. "
@@ -47,6 +48,8 @@ class Printout:
 
 
 def check_page() -> None:
+    if kept := keeper.recall(SLOT):
+        st.session_state[KEPT] = _printout(kept.content.decode(errors="replace"))
     printout = st.session_state.get(KEPT, Printout())
     run_page(Page("check", _sidebar, _inputs, lambda s: ("eta", "lam"), build=printout))
 
@@ -108,11 +111,15 @@ def _data(s: Settings) -> bytes:
     return data_csv(split.dataset, split.held_out).encode()
 
 
+def _printout(content: str) -> Printout:
+    return Printout(content, hashlib.sha256(content.encode(errors="replace")).hexdigest())
+
+
 def _keep(content: str) -> None:
-    visitor = current()
-    printout = Printout(content, hashlib.sha256(content.encode(errors="replace")).hexdigest())
+    visitor, printout = current(), _printout(content)
     if printout != st.session_state.get(KEPT):
         st.session_state[KEPT] = printout
+        keeper.keep(SLOT, content.encode(errors="replace"))
         visitor.restarts[visitor.route] = visitor.restarts.get(visitor.route, 0) + 1
 
 

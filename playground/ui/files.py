@@ -15,7 +15,8 @@ from playground.data.tables import Table, read_table, read_test_table
 from playground.errors import InputError, quoted
 from playground.export.experiment import read_experiment
 from playground.runs.sources import Upload, columns_of
-from playground.ui import text
+from playground.settings.table import Settings, on_data
+from playground.ui import keeper, text
 from playground.ui.controls import folded
 from playground.ui.pickers import iris_pickers, table_pickers
 from playground.ui.queueing import QueuedRequest
@@ -25,6 +26,9 @@ PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 12
 ARRIVED = "arrived-table"
 TEST_FILE = "test-file"
+REMOVALS = "tables-removed"
+# Where the browser keeps each kind of file.
+SLOTS = TABLE, TEST_TABLE, EXPERIMENT = "table", "test file", "experiment file"
 FORMATS = "CSV, TSV, text, .xlsx, ARFF or LIBSVM"
 ROOM_FOR_UPLOADS = 80 * MEGABYTE
 SMALL_UPLOAD = MEGABYTE // 8
@@ -37,10 +41,17 @@ def file_controls(visitor: Visitor) -> None:
     """For replacing a table. The first is asked for where the picture will be, which a phone shows too."""
     if visitor.settings.data == "file" and visitor.upload is not None:
         table_inputs()
+        kept = keeper.is_kept(TABLE) or keeper.is_kept(EXPERIMENT)
+        st.caption(
+            "This browser tab keeps your table until you close it." if kept else "A reload will lose this table."
+        )
+        st.button("Remove this table", on_click=_remove_table)
 
 
 def table_inputs() -> None:
-    st.file_uploader(FORMATS, key="table-file", on_change=_receive, args=("table-file",))
+    # Only a new key empties an uploader.
+    key = f"table-file-{st.session_state.get(REMOVALS, 0)}"
+    st.file_uploader(FORMATS, key=key, on_change=_receive, args=(key,))
     with st.expander("Or paste a table"):
         st.text_area("Rows, with the label last", key="table-text", on_change=_receive, args=("table-text",))
 
@@ -51,19 +62,23 @@ def _receive(widget: str) -> None:
     if value := st.session_state[widget]:
         pasted = isinstance(value, str)
         content = (value.encode(errors="replace"), "") if pasted else (value.getvalue(), value.name)
-        st.session_state[ARRIVED] = (_take_test_table if widget == TEST_FILE else _take_table, *content)
+        st.session_state[ARRIVED] = [(TEST_TABLE if widget == TEST_FILE else TABLE, *content, True)]
 
 
 def read_arrivals(visitor: Visitor) -> None:
-    """Read a table that has just arrived, and settle the choice of columns for the one in hand."""
-    if ARRIVED in st.session_state:
+    """Read a table that has just arrived or come back, and settle the choice of columns for the one in hand."""
+    s = visitor.settings
+    if on_data(s) and s.data == "file" and visitor.upload is None and not st.session_state.get(ARRIVED):
+        st.session_state[ARRIVED] = [
+            (slot, kept.content, kept.name, False) for slot in SLOTS if (kept := keeper.recall(slot))
+        ]
+    # Each stays on the list until it is read, because a rerun may cut the reading short.
+    while arrived := st.session_state.get(ARRIVED):
         try:
-            take, content, name = st.session_state[ARRIVED]
-            estimates.reading_table(content).begin()
-            take(visitor, content, name)
+            _take(visitor, *arrived[0])
         except InputError as error:
             visitor.table_faults = [str(error) + " The earlier table is still in use." * (visitor.upload is not None)]
-        del st.session_state[ARRIVED]
+        del arrived[0]
     s = visitor.settings
     if s.data == "file":
         visitor.messages += visitor.table_faults
@@ -71,17 +86,45 @@ def read_arrivals(visitor: Visitor) -> None:
             visitor.pages[visitor.route] = replace(s, **asdict(suggest(visitor.upload, columns_of(s))))
 
 
-def _take_table(visitor: Visitor, content: bytes, name: str) -> None:
-    table = read_table(content, name)
-    _hold(visitor, table, len(content))
+def _take(visitor: Visitor, slot: str, content: bytes, name: str, is_new: bool) -> None:
+    if not (content or is_new):
+        named = f"{slot} {quoted(name)}" if name else slot
+        visitor.messages.append(f"Your {named} was too large for this browser tab to keep. Add it again.")
+        return
+    if slot == EXPERIMENT:
+        _take_dataset(visitor, read_experiment(content)[2], len(content))
+        return
+    estimates.reading_table(content).begin()
+    if slot == TEST_TABLE:
+        _take_test_table(visitor, content, name)
+    else:
+        table = read_table(content, name)
+        # A link to other data waits for that data.
+        if is_new or not _absent(table, visitor.settings):
+            _take_table(visitor, table, len(content))
+    if is_new:
+        _keep(slot, content, name)
+
+
+def _keep(slot: str, content: bytes, name: str) -> None:
+    if slot != TEST_TABLE:
+        keeper.forget(*SLOTS)
+    keeper.keep(slot, content, name)
+
+
+def _absent(table: Table, s: Settings) -> list[str]:
+    asked = [*feature_list(table, s.features.strip(), columns_of(s)), s.label, s.target]
+    return [column for column in asked if column.strip() and not find(table, column)]
+
+
+def _take_table(visitor: Visitor, table: Table, file_size: int) -> None:
+    _hold(visitor, table, file_size)
     if isinstance(visitor.upload, Table) and visitor.upload.test:
         visitor.messages.append("The test file went with the earlier table. To use it with this one, add it again.")
     # The first table may be the one that a link's columns are waiting for; a later one starts afresh.
     s = visitor.settings if visitor.upload is None else replace(visitor.settings, **asdict(Columns()))
     visitor.pages[visitor.route] = s if s.x1 or s.features or isinstance(s.start, str) else replace(s, start="zero")
-    asked = [*feature_list(table, s.features.strip(), columns_of(s)), s.label, s.target]
-    absent = [column for column in asked if column.strip() and not find(table, column)]
-    if absent:
+    if absent := _absent(table, s):
         visitor.messages.append(f"This table has no column {listed(absent)}, so the columns were chosen from the rest.")
     visitor.upload, visitor.table_faults = table, []
     guess = suggest(table, columns_of(s))
@@ -97,6 +140,26 @@ def _take_test_table(visitor: Visitor, content: bytes, name: str) -> None:
         table = visitor.upload.with_test(read_test_table(content, name))
         _hold(visitor, table, len(content))
         visitor.upload, visitor.table_faults = table, []
+
+
+def _take_dataset(visitor: Visitor, dataset: Upload, file_size: int) -> None:
+    _hold(visitor, dataset, file_size)
+    visitor.upload, visitor.table_faults = dataset, []
+
+
+@action
+def _remove_table() -> None:
+    visitor = current()
+    _take_dataset(visitor, None, 0)
+    keeper.forget(*SLOTS)
+    visitor.last_shown.clear()
+    visitor.data_choices.pop("file", None)
+    # Or the address would go on naming its columns, and the next table would be searched for them.
+    for route, s in visitor.pages.items():
+        if s.data == "file":
+            visitor.pages[route] = replace(s, **asdict(Columns()))
+    st.session_state["table-text"] = ""
+    st.session_state[REMOVALS] = st.session_state.get(REMOVALS, 0) + 1
 
 
 def _hold(visitor: Visitor, upload: Upload, file_size: int) -> None:
@@ -131,6 +194,7 @@ def _remove_test_table() -> None:
     visitor = current()
     if isinstance(visitor.upload, Table):
         visitor.upload = visitor.upload.with_test(None)
+        keeper.forget(TEST_TABLE)
 
 
 def preview(visitor: Visitor) -> None:
@@ -152,7 +216,7 @@ def _open_experiment() -> None:
         visitor = current()
         route, query, dataset = read_experiment(file.getvalue())
         if dataset is not None:
-            _hold(visitor, dataset, file.size)
-            visitor.upload, visitor.table_faults = dataset, []
+            _take_dataset(visitor, dataset, file.size)
+            _keep(EXPERIMENT, file.getvalue(), file.name)
         visitor.open(route, query)
         visitor.experiment_route = route

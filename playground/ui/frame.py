@@ -11,13 +11,14 @@ from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
 from playground.settings.table import SLIDER_KEYS, Settings, is_exercise, on_data, showable
-from playground.ui import text, thumbnails
+from playground.ui import keeper, text, thumbnails
 from playground.ui.controls import Controls
 from playground.ui.exercise import show_task
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
 from playground.ui.offer import show_offer
 from playground.ui.pickers import decimal_question
 from playground.ui.player import BuildScene, show_player
+from playground.ui.predictions import keep_predictions
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
 from playground.ui.visitor import Rerun, Visitor, current, write_address
@@ -72,6 +73,8 @@ def run_page(page: Page) -> None:
     with served(QueuedRequest(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))) as request:
         request.queue_up()
         read_arrivals(visitor)
+        if visitor.settings.lesson:
+            keep_predictions(visitor)
         write_address(visitor)
         s = visitor.settings
         if s.classroom or s.show or page.story:
@@ -100,7 +103,8 @@ def run_page(page: Page) -> None:
         for message in dict.fromkeys(visitor.messages):
             text.alert(message)
         show_offer(visitor)
-    visitor.messages = []
+    shown, visitor.messages = visitor.messages, []
+    keeper.exchange(shown)
     if played and visitor.share_position is not None:
         share_dialog(Exporter(replace(s, **visitor.share_position), visitor.upload, page.build, page.settle))
 

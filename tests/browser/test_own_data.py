@@ -90,6 +90,7 @@ def test_files_as_people_save_them(tab):
     for path in sorted((SHARED / "saved-by-people").glob("cars-*")):
         upload(tab, path, query)
         assert final_loss(tab) == pytest.approx(5.02956, abs=1e-3)
+        tab.page.evaluate("sessionStorage.clear()")
     upload(tab, SHARED / "saved-by-people" / "penguins.csv", query)
     expect(tab.verdict).to_have_attribute("data-status", "no_minimum")
     with tab.new_run():

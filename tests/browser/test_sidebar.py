@@ -19,8 +19,8 @@ def test_a_dataset_is_picked_by_its_picture_or_from_the_keyboard(tab):
     with tab.new_run():
         tab.pick("Moons")
     with tab.new_run():
-        tab.page.keyboard.press("ArrowRight")
-        tab.page.keyboard.press("Enter")
+        for key in ("Tab", "Shift+Tab", "ArrowRight", "Enter"):
+            tab.page.keyboard.press(key)
     assert tab.query["data"] == "circles"
 
 

@@ -41,6 +41,12 @@ def test_a_refused_table_is_named_until_another_arrives():
     assert alerts(app) == ""
 
 
+def test_a_browser_with_nothing_kept_is_soon_left_alone():
+    app = opened(data="file")
+    assert len(app.get("bidi_component")) == 1
+    assert len(app.run().run().run().get("bidi_component")) == 0
+
+
 def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):
     monkeypatch.setattr("playground.ui.files.ROOM_FOR_UPLOADS", 1 << 20)
     table = "a,b,y\n" + "".join(f"{row % 97}.5,{row % 89}.25,{row % 2}\n" for row in range(18_000))
