@@ -77,7 +77,7 @@ class Controls:
 
     def choose(self, key: str, options: Mapping[str, str], value: str | None = None) -> None:
         """A menu, whose labels are plain text."""
-        words, value = list(options), getattr(self.s, key) if value is None else value
+        words, value = list(options), value_of(self.s, key) if value is None else value
         bound = self._bind(key, value, default=("index", words.index(value)))
         st.selectbox(TABLE[key].label, words, format_func=lambda word: options.get(word, word), **bound)
 
