@@ -15,7 +15,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def is_frame(data: Any) -> bool:
-    return isinstance(data, Mapping) or hasattr(data, "columns")
+    return isinstance(data, Mapping) or hasattr(type(data), "columns")
 
 
 def frame_columns(frame: Any) -> dict[str, Any]:

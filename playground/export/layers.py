@@ -193,6 +193,10 @@ class Painter:
             )
             corners = [self._places(*corner) for corner in ((left, base), (left, y), (right, y), (right, base))]
             self._fill(np.stack(corners, axis=1), marks.colour)
+        elif marks.style == "level bars":
+            low, high = y - marks.size / 2, y + marks.size / 2
+            corners = [self._places(*corner) for corner in ((0, low), (x, low), (x, high), (0, high))]
+            self._fill(np.stack(corners, axis=1), marks.colour)
         elif marks.style == "rings":
             self._dots(self._places(x, y), "none", marks.size, mec=colour(marks.colour), mew=1.2)
         else:

@@ -135,7 +135,7 @@ def _unknown(word: str, position: int, vocabulary: Vocabulary) -> Typo:
 
 
 def _refusal(text: str, position: int, vocabulary: Vocabulary) -> Typo:
-    if vocabulary.vectors and text[position] in "[_₀₁₂₃₄₅₆₇₈₉":
+    if vocabulary.vectors and text[position] in "[_₀₁₂₃₄₅₆₇₈₉" and text[:position][-1:].isalpha():
         return Typo(WHOLE_VECTORS, position)
     for word in re.finditer(r"\\?[a-z]+|__[a-z_]+|[α-ρτ-ω]", text):
         if word.start() <= position < word.end():

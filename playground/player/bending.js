@@ -106,11 +106,13 @@ export class Bender {
     const terrain = /** @type {Terrain | undefined} */ (answer.terrains[this.mapped.indexOf(panel)]);
     const follower = new Follower(answer, this.designs, terrain?.plane);
     const changed = terrain ? Boolean(terrain.heights) : follower.changed;
+    const outdated = (/** @type {Layer} */ layer) =>
+      layer.kind === "Contour" && (layer.of_points_alone ? Boolean(edits.rows) : changed);
     const result = {
       ...panel,
       plane: terrain?.plane ?? null,
       flat: panel.flat && this.panel(panel.flat, answer, edits),
-      layers: panel.layers.flatMap((layer) => (changed && layer.kind === "Contour" ? [] : follower.layer(layer))),
+      layers: panel.layers.flatMap((layer) => (outdated(layer) ? [] : follower.layer(layer))),
       keys: panel.keys
         .filter(({ text }) => !changed || text !== OPTIMUM)
         .map((key) => ({ ...key, text: this.renamed(key.text) })),

@@ -50,12 +50,14 @@ function marks({ x, y, style, colour, size, mask, base }) {
         return outline(stroke, colour, 2.2, style === "dashes" ? [7, 6] : []);
       }
       const [barWidth, floors] = [size * (plot.toPixel(1, 0)[0] - plot.toPixel(0, 0)[0]), base && slice(base, moment)];
+      const [zero, thickness] = [plot.toPixel(0, 0)[0], size * (plot.toPixel(0, 1)[1] - plot.toPixel(0, 0)[1])];
       pen.fillStyle = stroke.theme.colour(colour);
       for (let index = 0; index < xs.length; index++) {
         if (shown && !(shown[index >> 3] & (128 >> (index & 7)))) continue;
         const [px, py] = plot.toPixel(xs[index], ys[index]);
         if (style === "bars")
           pen.fillRect(px - barWidth / 2, py, barWidth, plot.toPixel(0, floors?.[index] ?? 0)[1] - py);
+        else if (style === "level bars") pen.fillRect(zero, py - thickness / 2, px - zero, thickness);
         else stamp(stroke, px, py);
       }
     },

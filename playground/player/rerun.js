@@ -177,6 +177,7 @@ function scored(problem, { train, test, features, testDesign }, states) {
   const alike = (problem.mean ? 1 : train.y.length) / test.y.length;
   return {
     coefficients: byStep(coefficients),
+    zeros: byStep(states.map(({ w }) => w.subarray(Number(problem.bias)).filter((value) => !value).length)),
     penalty: byStep(states.map(({ penalty = 0 }) => penalty)),
     data_term: byStep(states.map(({ loss, penalty = 0 }) => Math.max(loss - penalty, 0))),
     train_accuracy: byStep(own.map((scores, k) => accuracy(train, scores, k))),

@@ -15,7 +15,7 @@
  * @typedef {{kind: "Cursor", at: Track, level: boolean, colour: string}} Cursor
  * @typedef {{kind: "HessianAxes", point: Track, directions: Track, values: Track}} HessianAxes
  * @typedef {{kind: "Chord", values: NdArray, broken: NdArray, grid: NdArray, view: number[], error: number}} Chord
- * @typedef {{kind: "Contour", x: NdArray, y: NdArray, heights: NdArray, levels: NdArray, style: "bands" | "lines" | "dashes", colour: string}} Contour
+ * @typedef {{kind: "Contour", x: NdArray, y: NdArray, heights: NdArray, levels: NdArray, style: "bands" | "lines" | "dashes", colour: string, of_points_alone?: boolean}} Contour
  * @typedef {{kind: "Graph", values: NdArray, name: string, colour: string, dotted: boolean, follows?: Follow | null}} Graph
  * @typedef {{kind: "Ghost", values: NdArray, colour: string}} Ghost A pinned path or curve, made by the player.
  * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph | Ghost} Layer
@@ -43,7 +43,7 @@
  * @property {boolean} upfront
  * @property {Plane | null} plane
  *
- * @typedef {{label: string, values: Series, style: "number" | "percent" | "total"}} Readout
+ * @typedef {{label: string, values: Series, style: "number" | "percent" | "count" | "total"}} Readout
  * @typedef {{text: string, changes: Record<string, string>}} AdviceButton
  * @typedef {{losses: NdArray, noisy: boolean}} Progress
  * @typedef {{status: string, text: string, label: string, colour: string, detail: string, advice: AdviceButton | null, headline: string, progress: Progress | null}} VerdictLine

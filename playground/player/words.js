@@ -78,6 +78,8 @@ function read({ values, style }, moment) {
   const numbers = Array.from(valuesAt(values, { ...moment, glide: 0 }));
   if (style === "total") return formatNumber(numbers.reduce((sum, value) => sum + value, 0));
   return numbers
-    .map((value) => (style === "percent" ? `${(100 * value).toFixed(1)}%` : formatNumber(value)))
+    .map((value) =>
+      style === "count" ? String(value) : style === "percent" ? `${(100 * value).toFixed(1)}%` : formatNumber(value),
+    )
     .join(",  ");
 }

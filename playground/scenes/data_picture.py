@@ -78,5 +78,5 @@ def with_baselines(panel: Panel, picture: Canvas | Predictions, baselines: Seque
     grid, looks = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2), list(zip(baselines, RUN_COLOURS, strict=False))
     lines = [figures.zero_line(x, y, each.scores(grid).reshape(len(y), -1), colour) for each, colour in looks]
     keys = [LegendEntry("┅", colour, each.short_title) for each, colour in looks]
-    figure = panel.figure | {"data": [*lines, *panel.figure["data"]]}
+    figure = panel.figure | {"data": [*(line | {"name": figures.BASELINE} for line in lines), *panel.figure["data"]]}
     return replace(panel, figure=figure, keys=[*panel.keys[:2], *keys])

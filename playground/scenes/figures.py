@@ -11,6 +11,8 @@ from playground.arrays import Array
 from playground.scenes.model import Figure
 
 Trace = dict[str, Any]
+# The name of a boundary that another classifier learnt from the same points.
+BASELINE = "baseline"
 LEVELS = 14
 HEIGHT_COLOURS = [[0, "@low"], [1, "@high"]]
 

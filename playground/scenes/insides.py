@@ -14,7 +14,7 @@ from playground.scenes.row_scores import RowScores
 
 BINS = 30
 # As many as have room for their names.
-MOST_BARS = 10
+MOST_BARS, LONGEST_NAME = 10, 22
 
 
 def _ends(scores: RowScores) -> Array:
@@ -53,23 +53,21 @@ def weights_panel(problem: FitProblem, weights: Array) -> Panel:
     names, first = problem.weight_names, int(problem.features.bias)
     ends = (problem.optimum.weights if problem.optimum else weights[-1])[first:]
     shown = np.sort(np.argsort(-np.abs(ends), kind="stable")[:MOST_BARS])
-    picked, places = np.eye(weights.shape[1])[:, shown + first], np.arange(len(shown))
-    labels = [figures.plain(quoted(names[at], 16)[1:-1]) for at in shown]
+    picked, places = np.eye(weights.shape[1])[:, shown + first], -np.arange(len(shown))
+    labels = [figures.plain(quoted(names[at], LONGEST_NAME)[1:-1]) for at in shown]
     span = figures.span_of([0, *ends[shown], *weights[0] @ picked], 0.2)
-    across = figures.axis("", (-0.6, len(shown) - 0.4), tickvals=places.tolist(), ticktext=labels, fixedrange=True)
-    across |= {"tickangle": -40} if sum(map(len, labels)) > 30 else {}
-    figure = figures.figure([], across, figures.axis("weight", span, fixedrange=True))
-    bars = Marks(fixed(places), by_step(weights @ picked, Follow(weights, ("weights",), picked)), "bars", "@path", 0.7)
+    up = figures.axis("", (0.4 - len(shown), 0.6), tickvals=places.tolist(), ticktext=labels, fixedrange=True)
+    figure = figures.figure([], figures.axis("weight", span, fixedrange=True), up)
+    lengths = by_step(weights @ picked, Follow(weights, ("weights",), picked))
+    bars = Marks(lengths, fixed(places), "level bars", "@path", 0.7)
     title = "Weights" if len(shown) == len(names) else f"The {len(shown)} largest of {len(names)} weights"
     caption = "Weights are those of the standardised features, so their sizes can be compared." * problem.choices.scale
-    return Panel(
-        "weights", title, figure, [bars, Cursor(fixed(0.0), level=True)], caption=caption, quiet=True, short=True
-    )
+    return Panel("weights", title, figure, [bars, Cursor(fixed(0.0))], caption=caption, quiet=True, short=True)
 
 
 def zeros_readout(problem: FitProblem, weights: Array) -> Readout:
     penalised = weights[:, int(problem.features.bias) :]
-    return Readout(f"of {penalised.shape[1]} weights are 0", by_step((penalised == 0).sum(axis=1)))
+    return Readout("weights at 0", by_step((penalised == 0).sum(axis=1), Follow(weights, ("zeros",))), "count")
 
 
 def cost_panel(scores: RowScores) -> Panel:

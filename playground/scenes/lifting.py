@@ -38,7 +38,10 @@ def lifted(panel: Panel) -> tuple[Figure, list[PlayerLayer]]:
 def _contour(trace: figures.Trace) -> Contour:
     spec, colour = trace["contours"], trace["line"]["color"]
     if "customdata" not in trace:
-        return Contour(trace["x"], trace["y"], trace["z"], np.array([spec["start"]], dtype=float), "dashes", colour)
+        level = np.array([spec["start"]], dtype=float)
+        return Contour(
+            trace["x"], trace["y"], trace["z"], level, "dashes", colour, trace.get("name") == figures.BASELINE
+        )
     shades = np.linspace(spec["start"], spec["end"], figures.LEVELS + 1)
     levels = _heights_at(shades, trace["z"], trace["customdata"])
     filled = spec["coloring"] == "fill"

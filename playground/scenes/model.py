@@ -148,12 +148,13 @@ class Marks:
     """Points drawn in one style. `mask` holds a bit for each, and hides those at 0.
 
     `size` is a radius in pixels or, for bars, a width along x. Bars rise from their `base`, or from 0.
+    Level bars lie on their side, and reach from 0 to x.
     A histogram counts the values `y` between the evenly spaced edges `x`, and those beyond in its end bars.
     """
 
     x: Series
     y: Series
-    style: Literal["line", "dashes", "dots", "diamonds", "rings", "bars", "histogram"]
+    style: Literal["line", "dashes", "dots", "diamonds", "rings", "bars", "level bars", "histogram"]
     colour: str = "@ink"
     size: float = 4
     mask: Track | None = None
@@ -197,6 +198,7 @@ class Contour:
     """`heights` over `x` and `y`, row by row from the bottom, with a line at each of the rising `levels`.
 
     Bands and lines carry their values. `lifting.py` makes these, and graphs, from a figure's traces.
+    One that is `of_points_alone` stays true when λ or γ changes.
     """
 
     x: Array
@@ -205,6 +207,7 @@ class Contour:
     levels: Array
     style: Literal["bands", "lines", "dashes"]
     colour: str
+    of_points_alone: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -313,7 +316,7 @@ class Readout:
 
     label: str
     values: Series
-    style: Literal["number", "percent", "total"] = "number"
+    style: Literal["number", "percent", "count", "total"] = "number"
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def test_features_and_a_target_are_picked(tab, tmp_path):
     tab.choose("Label", "fare")
     tab.page.wait_for_url("**target=fare*")
     assert not {"label", "positive", "x1"} & set(tab.query)
-    tab.page.get_by_role("radio", name="Two").click()
+    tab.pick("Two")
     expect(tab.page.get_by_role("combobox", name="First feature")).to_be_visible()
 
 

@@ -107,7 +107,7 @@ def test_start_everywhere_colours_himmelblau_four_ways(tab):
 
 
 def test_a_typed_formula_is_run_or_refused(tab):
-    tab.open("surfaces?surface=custom")
+    tab.open("surfaces?surface=custom&eta=0.37")
     tab.type("f(x, y) =", "x.__class__")
     expect(tab.alert).to_be_visible()
     tab.type("f(x, y) =", "ln(x) + y²")
@@ -128,6 +128,11 @@ def test_the_race(tab):
         assert tab.has_marker("contour0", runs[index].path.weights[step, 1:], f"run{index}")
     with tab.new_run():
         tab.type("λ as a number", "0.2")
+    expect(tab.page.locator("[data-panel^=contour]")).to_have_count(1)
+    tab.click_text("More on this run")
+    own_lambda = tab.page.get_by_test_id("stSidebar").get_by_role("textbox", name="λ as a number")
+    own_lambda.fill("0.05")
+    own_lambda.press("Enter")
     expect(tab.page.locator("[data-panel^=contour]")).to_have_count(2)
     tab.button("Remove A").click()
     expect(rows).to_have_count(3)

@@ -130,7 +130,7 @@ def test_the_marker_is_where_descent_puts_it(look):
 def test_regions_have_the_colour_of_the_probability(model):
     s = page_defaults("fit", {"data": "moons", "n": 20, "model": model, "eta": 3.0, "steps": 12})
     run = run_fit(s, load_dataset(s))
-    pixels, view = inside(fit_scene(run), step=8, panel=1), np.array(view_of(s, load_dataset(s)))
+    pixels, view = inside(fit_scene(s, run), step=8, panel=1), np.array(view_of(s, load_dataset(s)))
     shares = np.random.RandomState(0).uniform(0.02, 0.98, (400, 2))
     points = view[::2] + shares * (view[1::2] - view[::2])
     p = expit(run.problem.features.scores(run.path.weights[8:9], points)).T
@@ -210,7 +210,7 @@ def test_names_stay_text(written):
     s = page_defaults("fit", {"n": 20, "steps": 3})
     name = r"_$\oops{$ <b>&amp;"
     dataset = replace(load_dataset(s), features=(name, "時間" + "W" * 500), classes=(name, "w" * 5000))
-    png(fit_scene(run_fit(s, dataset)), 2, 0)
+    png(fit_scene(s, run_fit(s, dataset)), 2, 0)
     texts = [text for text, _ in written]
     assert texts.count(name) == 2
     assert {f"weight of {name}", "step 2 / 3"} <= set(texts)

@@ -11,12 +11,14 @@ from playground.scenes.pages import page_scene
 from playground.scenes.wire import encode
 from tests.support import drawn, header_of, settings, texts_in
 
-GIVEAWAY = re.compile(r"[12]/[Lh]|^[Lh], |^(optimum|minimum|star|dashes|unstable to its right)$|[Tt]ry |its lowest")
+GIVEAWAY = re.compile(r"[12]/[Lh]|^[Lh], |^(optimum|minimum|star|unstable to its right)$|[Tt]ry |its lowest")
 
 
 def giveaways(query, page):
     sent = header_of(encode(page_scene(settings(query, page))))
-    return {text for text in texts_in(sent | {"palette": None}) if GIVEAWAY.search(text)}
+    layers = [layer for panel in sent["stage"] for layer in panel["layers"] if layer["kind"] == "Contour"]
+    boundary = {"the optimum's boundary" for layer in layers if layer["style"] == "dashes"}
+    return boundary | {text for text in texts_in(sent | {"palette": None}) if GIVEAWAY.search(text)}
 
 
 @pytest.mark.parametrize(

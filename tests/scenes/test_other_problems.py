@@ -59,8 +59,8 @@ def test_the_histograms_hold_each_classs_scores(model):
 
 def test_the_bars_are_the_named_weights():
     panel = panels(IRIS)["weights"]
-    assert AT.values(panel.layers[0].y) == pytest.approx(fitted(IRIS).path.weights[7, 1:])
-    assert panel.figure["layout"]["xaxis"]["ticktext"][1] == "sepal width (cm)"
+    assert AT.values(panel.layers[0].x) == pytest.approx(fitted(IRIS).path.weights[7, 1:])
+    assert panel.figure["layout"]["yaxis"]["ticktext"][1] == "sepal width (cm)"
 
 
 def test_a_hinge_shows_its_margins_its_support_points_and_each_rows_cost():
