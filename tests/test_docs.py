@@ -50,3 +50,13 @@ def test_links_between_pages_lead_somewhere():
     targets = [page.parent / name for page in pages for name in re.findall(r"\]\((?!http)([^)#]+)", read(page))]
     assert len(targets) > 10
     assert [target for target in targets if not target.exists()] == []
+
+
+def test_links_to_headings_find_them():
+    def anchors(page):
+        return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", read(page))]
+
+    pages = [ROOT / "README.md", *DOCS.glob("*.md")]
+    links = [(page, *link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", read(page))]
+    assert len(links) > 10
+    assert [anchor for page, name, anchor in links if anchor not in anchors(page.parent / (name or page.name))] == []

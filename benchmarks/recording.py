@@ -1,0 +1,41 @@
+"""Record the README's picture, a drag of η on the opening page: `python -m benchmarks.recording`."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.harness import PLAYER, ROOT, chromium, serve
+
+# Shares of the slider's length, from a small η to one that breaks the run.
+FROM, TO, FRAMES = 0.3, 0.76, 36
+FRAME_MS, REST_MS = 110, 900
+WIDTH = 960
+
+
+def frames() -> list[Image.Image]:
+    with chromium() as browser, serve() as server:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(server.url)
+        page.get_by_role("button", name="Last step").click()
+        slider = page.get_by_role("slider", name="Step size").bounding_box()
+        assert slider
+        shots, height = [], slider["y"] + slider["height"] / 2
+        page.mouse.move(slider["x"] + slider["width"] / 2, height)
+        page.mouse.down()
+        for share in np.linspace(FROM, TO, FRAMES):
+            page.mouse.move(slider["x"] + share * slider["width"], height)
+            page.wait_for_selector(f"{PLAYER}[data-bent]")
+            page.wait_for_timeout(400)
+            shot = Image.open(io.BytesIO(page.locator(".dp-screen").screenshot())).convert("RGB")
+            shots.append(shot.resize((WIDTH, WIDTH * shot.height // shot.width), Image.Resampling.LANCZOS))
+        return shots
+
+
+if __name__ == "__main__":
+    recorded = frames()
+    # One palette, so that what stands still is stored once.
+    palette = recorded[FRAMES // 2].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in recorded)
+    durations = [REST_MS, *[FRAME_MS] * (FRAMES - 2), REST_MS]
+    first.save(ROOT / "docs" / "drag.gif", save_all=True, append_images=rest, duration=durations, loop=0)
