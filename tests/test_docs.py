@@ -54,7 +54,9 @@ def test_links_between_pages_lead_somewhere():
 
 def test_links_to_headings_find_them():
     def anchors(page):
-        return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", read(page))]
+        return [
+            re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", read(page))
+        ]
 
     pages = [ROOT / "README.md", *DOCS.glob("*.md")]
     links = [(page, *link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", read(page))]

@@ -83,9 +83,9 @@ class Examiner:
             if found := self._explanations(named, fitted):
                 least = min(each.replay.misfit for each in found) + NO_MISFIT
                 best = next(each for each in found if each.replay.misfit <= AS_GOOD * least)
-                rivals = {each.causes: 0 for each in found if each.replay.misfit <= UNDECIDED * least}
-                del rivals[best.causes]
-                return Diagnosis(best.causes, best.conventions, right[best.conventions], best.replay.loop, [*rivals])
+                close = dict.fromkeys(each.causes for each in found if each.replay.misfit <= UNDECIDED * least)
+                rivals = [causes for causes in close if causes != best.causes]
+                return Diagnosis(best.causes, best.conventions, right[best.conventions], best.replay.loop, rivals)
         furthest = max(right, key=lambda conventions: right[conventions].wrong_row or 0)
         return Diagnosis((UNKNOWN,), furthest, right[furthest], None)
 

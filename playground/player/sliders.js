@@ -51,7 +51,7 @@ export class SliderView {
     this.name = element("span", { class: "dp-name" });
     this.range = element("input", { type: "range", min: 0, step: FINEST });
     this.box = element("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
-    this.safe = button("Safe step size, 1/L", () => hand.type(String(this.safeValue)), "Safe");
+    this.safe = button("Make safe: lower η to 1/L", () => hand.type(String(this.safeValue)), "Make safe");
     const heading = element("span", { class: "dp-heading" }, this.name, this.safe, sealed("dp-box", this.box));
     this.root = element("div", {}, heading, sealed("dp-range", this.range));
     const { range, box } = this;
@@ -114,7 +114,8 @@ export class SliderView {
       box.value = range.ariaValueText = String(value);
       box.setCustomValidity("");
     }
-    if (this.safe.hidden !== !safe) this.safe.hidden = !safe;
+    const risky = Boolean(safe && value > safe);
+    if (this.safe.hidden === risky) this.safe.hidden = !risky;
     if (this.safe.disabled === hasSafe) this.safe.disabled = !hasSafe;
     Object.assign(this, { stops, value, safeValue: safe });
   }
