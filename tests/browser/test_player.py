@@ -34,7 +34,9 @@ def test_it_opens_playing_and_asks_nothing_of_the_server(tab):
     tab.button("Play").click()
     expect(tab.player).to_have_attribute("data-step", str(fit_of(tab.page.url).path.steps))
     expect(tab.button("Play")).to_be_visible()
-    assert (len(tab.frames_sent), len(tab.requests)) == asked
+    assert len(tab.frames_sent) == asked[0]
+    # The worker starts from code that the page already holds.
+    assert [url for url in tab.requests[asked[1] :] if not url.startswith("blob:")] == []
     box = tab.verdict.bounding_box()
     assert box["y"] + box["height"] <= 768
 

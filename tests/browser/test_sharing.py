@@ -68,7 +68,7 @@ def test_the_exported_page_plays_with_no_server(new_tab, tmp_path):
     tab.seek(15)
     run = fit_of("?model=kernel&data=moons")
     assert tab.has_marker("contour", slice_for(run.problem, [run.path]).coordinates(run.path.weights[15]))
-    expect(tab.verdict).to_contain_text(run.verdict.text)
+    expect(tab.verdict).to_contain_text(playground.fit(model="kernel", data="moons").verdict)
     expect(tab.button("Share")).to_be_hidden()
 
 
