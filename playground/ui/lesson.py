@@ -57,7 +57,7 @@ def _top_row(visitor: Visitor) -> None:
         st.container(key="question").markdown(screen_of(visitor.settings).question)
         return
     lessons = all_lessons()
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         menu()
         st.session_state[CHOOSER] = visitor.settings.lesson
         st.selectbox(
