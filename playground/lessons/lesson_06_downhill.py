@@ -30,7 +30,7 @@ SHORTEST_AXIS = 8
 # Wide enough for the long step that answers the question.
 VIEW = (-1, 5.5, -4, 1.5)
 # Each η on the axis, or no number if it is longer than the step f. What lies beyond the step is the question.
-UP_TO_THE_STEP = "sqrt(at^2*sign(f - at))"
+UP_TO_THE_STEP = "sqrt(at^2*sign(f + 1e-9 - at))"
 
 
 def cut_panel(s: Settings, run: FitRun) -> tuple[Panel, list[Readout]]:
@@ -75,9 +75,11 @@ def cut_panel(s: Settings, run: FitRun) -> tuple[Panel, list[Readout]]:
 def figure(s: Settings) -> Scene:
     run = fit_of(s)
     contour = path_panel(run.problem, slice_for(run.problem, [run.path]), run.path)
+    # The contour's grid ends just beyond this view, so a wide screen must not stretch it.
+    across, up = ({"range": ends, "constrain": "domain"} for ends in (VIEW[:2], VIEW[2:]))
     cut, falls = cut_panel(s, run)
     return Scene(
-        [replace(with_axes(contour, {"range": VIEW[:2]}, {"range": VIEW[2:]}), tools=()), cut],
+        [replace(with_axes(contour, across, up), tools=()), cut],
         run.path.steps,
         [verdict_line(run.verdict, progress=Progress(run.path.losses))],
         intro="The dot steps along its arrow, and the curve is the ground under its first step.",

@@ -3,7 +3,8 @@ from dataclasses import replace
 from playground.lessons.declaration import Lesson, Screen, fit_of
 from playground.scenes.curves import descent_panels, in_epochs
 from playground.scenes.fit import fit_scene
-from playground.scenes.model import Readout, Scene, by_step, following
+from playground.scenes.model import Product, Readout, Scene, by_step, fixed, following
+from playground.scenes.row_scores import through
 from playground.settings.examples import START
 from playground.settings.table import Settings
 from playground.wording import count, number
@@ -16,11 +17,13 @@ def figure(s: Settings) -> Scene:
     run = fit_of(s)
     scene, path, lowest = fit_scene(s, run), run.path, run.problem.lowest
     gaps, *_ = descent_panels([("this run", "@path", path, lowest)])
+    # At the minimum, rounding can leave this a hair below 0.
+    gap = Product(by_step(path.losses[:, None] - (lowest or 0), following(path, "gaps")), fixed([[1.0]]))
     return Scene(
         [scene.stage[0], replace(in_epochs(gaps, run.optimiser), title="Loss above its minimum", keys=())],
         scene.steps,
         scene.lines,
-        readouts=[Readout("loss above its minimum", by_step(path.losses - (lowest or 0), following(path, "gaps")))],
+        readouts=[Readout("loss above its minimum", through(gap, "max(f, 0)"))],
         intro="The dot steps downhill on the rows that it sees, and the curve is its loss on all of them.",
         runs=[run],
     )

@@ -26,7 +26,7 @@ EVIDENCE = {
     (4, 2): "29.7%",
     (5, 1): "Not convex: the function rises",
     (5, 2): "Stuck after",
-    (6, 1): "−0.549",
+    (6, 1): "−0.5487",
     (7, 1): "Converged in 13 steps",
     (7, 2): "Converged in 15 steps",
     (8, 1): "Converged in 23 steps",
@@ -86,7 +86,8 @@ def keeps_the_answer_back(tab, evidence):
     expect(tab.button("Pause")).to_have_count(0)
     if not tab.step:
         assert not re.search(r"step 0 /|Converged|not reached|Oscillating", words_on(tab))
-        assert tab.page.evaluate(INK_AHEAD) < RINGS
+        # Over coloured basins, the contour's own lines share that canvas.
+        assert tab.query.get("everywhere") == "on" or tab.page.evaluate(INK_AHEAD) < RINGS
 
 
 def shows_the_evidence(tab, evidence):
@@ -131,8 +132,9 @@ def test_walking_through_every_lesson(new_tab, size):
         expect(tab.page.locator(".st-key-lesson")).to_contain_text(said.replace("**", ""))
         shows_the_evidence(tab, evidence)
         if at < len(SCREENS) - 1:
-            with tab.new_run():
-                tab.button("Next").click()
+            # The next screen may open on the very same run.
+            tab.button("Next").click()
+            expect(tab.player).to_have_class(re.compile("dp-outcome-hidden"))
     expect(tab.button("Next")).to_be_disabled()
 
 
@@ -169,11 +171,9 @@ def test_a_commit_plays_the_run_slowly_enough_to_see_and_draws_what_lies_ahead(t
     assert tab.page.evaluate(INK_AHEAD) > RINGS
 
 
-@pytest.mark.parametrize(
-    "query", ["lesson=6", "lesson=9&step=2000", "lesson=102&step=5", "lesson=104", "lesson=104&screen=2"]
-)
+@pytest.mark.parametrize("query", ["6", "9&step=2000", "102&step=5", "103&step=5", "104", "104&screen=2"])
 def test_a_lessons_numbers_under_a_drag_are_those_after_it(tab, query):
-    tab.open(f"lessons?{query}")
+    tab.open(f"lessons?lesson={query}")
     numbers = tab.player.locator(".dp-number")
     before = numbers.all_inner_texts()
     tab.player.locator(".dp-live").get_by_role("slider").last.focus()
@@ -183,6 +183,20 @@ def test_a_lessons_numbers_under_a_drag_are_those_after_it(tab, query):
         held = numbers.all_inner_texts()
         tab.page.keyboard.up("ArrowRight")
     assert before != held == numbers.all_inner_texts()
+
+
+def test_on_a_phone_nothing_is_cut_off_or_covered(new_tab):
+    tab = new_tab(viewport={"width": 390, "height": 844}).open("?step=5")
+    tab.button("Details").click()
+    assert tab.page.locator(".dp-formulas").evaluate("part => part.scrollWidth <= part.clientWidth")
+    button, page = (tab.page.get_by_test_id(name).bounding_box() for name in ("stExpandSidebarButton", "stMain"))
+    assert 0 <= button["y"] <= page["y"] - button["height"] and page["y"] + page["height"] <= 844
+    for number in (1, 2, 104):
+        tab.open(f"lessons?lesson={number}")
+        expect(tab.button("Commit")).to_be_attached()
+        picture = tab.page.locator(".dp-panel").first.bounding_box()
+        assert picture["y"] + picture["height"] <= min(844, tab.page.locator(".st-key-lesson").bounding_box()["y"])
+        assert [fault for fault in tab.page.evaluate(FAULTS) if not fault.startswith("outside")] == []
 
 
 def test_a_lesson_opens_in_the_playground(tab):
