@@ -40,7 +40,7 @@ def _run_parser(command: str) -> _Parser:
         parser.description = "Check the weights from your own descent, and print the finding as JSON."
         parser.add_argument("iterates", metavar="ITERATES", help="a row of weights for the start, and for each step")
         parser.add_argument("--csv", metavar="FILE", help="the table that your code trained on")
-    parser.add_argument("settings", nargs="*", metavar="key=value|LINK", help="later ones win")
+    parser.add_argument("settings", nargs="*", default=[], metavar="key=value|LINK", help="later ones win")
     if command in ("fit", "compare"):
         parser.add_argument("--csv", metavar="FILE", help="a table to fit: CSV, TSV, text, .xlsx, ARFF or LIBSVM")
         parser.add_argument("--test-csv", metavar="FILE", help="a table with the same columns, to test on")

@@ -123,6 +123,9 @@ def weights_table(iterates: Any) -> Array | str:
         columns = feature_columns(iterates)
         rows = (",".join(map(str, row)) for row in zip(*columns.values(), strict=True))
         return "\n".join([",".join(f"_{name}" for name in columns), *rows])
+    if isinstance(iterates, list | tuple):
+        # A step may be kept in parts, as (w, b) or (k, w).
+        iterates = [_joined(row) if isinstance(row, list | tuple) else row for row in iterates]
     array = as_array(iterates, "iterates")
     try:
         # Through text, a 32-bit 0.1 stays 0.1 and shows how it was rounded.
@@ -132,3 +135,7 @@ def weights_table(iterates: Any) -> Array | str:
     if not table.size or (table.ndim > 2 and table[0].size not in table.shape[1:]):
         raise InputError("iterates must hold numbers: a row of weights for the start, and one for each step.")
     return table.reshape(len(table), -1)
+
+
+def _joined(parts: Sequence[Any]) -> list[Any]:
+    return [value for part in parts for value in as_array([part], "iterates").flat]

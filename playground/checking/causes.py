@@ -95,7 +95,12 @@ CAUSES = {
         _logistic,
     ),
     "double_sigmoid": Cause("applies the sigmoid twice", "slope", _either_formula(sigmoids=2), _logistic),
-    "penalty_missing": Cause("leaves the penalty out of the step", "penalty", [{"penalty_share": 0.0}], _penalised),
+    "penalty_missing": Cause(
+        "leaves the penalty out of the step (if it is meant to have none, set lam=0)",
+        "penalty",
+        [{"penalty_share": 0.0}],
+        _penalised,
+    ),
     "penalty_half": Cause("has only half of the penalty's gradient", "penalty", [{"penalty_share": 0.5}], _penalised),
     "penalty_over_n": Cause(
         "divides the penalty by the {n} rows, which only the data's part may be",

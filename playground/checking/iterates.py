@@ -59,7 +59,8 @@ def iterates_of(table: Array, size: int) -> Iterates:
     if table.shape[1] != size:
         raise InputError(
             f"Each row has {count(table.shape[1], 'weight')}, and this model has {size:,}, counting any bias. "
-            "Check the features, the model and the bias (bias=none if your code has none), and leave out other columns."
+            "Set features=all to use all of a table's columns, or bias=none if your code has no bias. "
+            "Leave out numbers that are not weights."
         )
     if labels[-1] > MAX_STEPS + 1:
         raise InputError(f"At most {MAX_STEPS:,} steps can be checked. Keep only the first of them.")
@@ -81,6 +82,8 @@ def _rounding(rows: Array) -> Array:
     first = np.array([int(power) for _, power in parts]).reshape(rows.shape)
     digits = np.array([len(figures.rstrip("0")) - 1 for figures, _ in parts]).reshape(rows.shape)
     last = np.minimum(np.where(rows == 0, np.inf, first - digits + 1), np.maximum(first - 4, 0))
+    # Nobody rounds small weights to whole numbers.
+    last = last if np.abs(rows).max() >= 100 else np.minimum(last, -1)
     # Weights that never change show no digits to judge by.
     last = last if np.ptp(rows, axis=0).any() else np.minimum(last, -4)
     largest = np.arange(len(rows)), np.abs(rows).argmax(axis=1)

@@ -17,14 +17,24 @@ from playground.wording import count
 MOST_CHARACTERS = 4 << 20
 
 _DIGITS = r"(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:e[+-]?\d{1,3})?"
-_NUMBER = re.compile(rf"(?<![\w.])[+-]?(?:{_DIGITS}|nan|inf(?:inity)?|na)(?![\w.])", re.IGNORECASE)
+_NUMBER = re.compile(rf"(?<![\w.])[+-]?(?:{_DIGITS}|nan|inf(?:inity)?|na)(?!\.?\w)", re.IGNORECASE)
 # What is often printed beside the weights.
 _MEASURES = r"loss|cost|j|f|nll|mse|error|objective|acc|accuracy|eta|lr|alpha|rate|norm|time"
-_MEASURED = re.compile(rf"\b(?:\w{{1,20}}_)?(?:{_MEASURES})(?:\(\w{{1,9}}\))? ?[:=]? {{0,20}}{_NUMBER.pattern}", re.I)
+_IS = r"""['"]?(?: is)? ?[:=]? {0,20}"""
+# As in J(w) = 0.69, 'loss': 0.69 or Cost after iteration 10: 0.69, where the step's number is kept.
+_MEASURED = re.compile(
+    rf"\b(?:\w{{1,20}}_)?(?:{_MEASURES})(?:\(\w{{1,9}}\)| (?:after|at) [a-z]{{1,9}} (\d{{1,9}})\b)?"
+    rf"{_IS}{_NUMBER.pattern}",
+    re.IGNORECASE,
+)
+_GRADIENT = re.compile(
+    rf"\b(?:grad(?:ient)?|dj_d[wb]){_IS}(?:(?:array\(|tensor\()?\[[^][]*\]|{_NUMBER.pattern})", re.IGNORECASE
+)
 _MEASURE_HEADING = re.compile(rf"(?!weight of )(?:.*[ _.])?(?:{_MEASURES})", re.IGNORECASE)
-# Digits that are no weight: R's [1] and [2,], a name's index as in w[0] =, the total in 3/100, a prompt, a shape.
+# Digits that are no weight: R's [1] and [2,], a name's index as in w[0] =, the 100 in 3/100, a prompt, a shape, a GPU.
 _DECORATION = re.compile(
     r"^ {0,9}\[\d+,?\](?= +\S)|(?<=\w)[\[(]\d+[\])](?= ?[:=])|(?<=\d)/\d+|^(?:In|Out) ?\[\d+\]:|shape=\([\d, ]*\)"
+    r"|device='[\w:]*'"
 )
 _MATLAB_FACTOR = re.compile(r"\s*(1\.0+e[+-]\d{1,3}) \*\s*")
 # A wide matrix comes in blocks of columns, each headed by the number of its first.
@@ -121,7 +131,7 @@ def _pieces(lines: list[str]) -> Iterator[_Piece]:
 def _numbers(line: str, at: int, factor: Decimal) -> Iterator[list[float]]:
     if re.search(r"(?:^|[ ,\[])\.\.\.(?:$|[ ,\]])", line) and not re.search("[a-df-z]", line, re.IGNORECASE):
         raise InputError(f"Line {at} has “...” where numbers were left out. Print each step on a line of its own.")
-    line = _MEASURED.sub(" ", _DECORATION.sub(" ", line.replace("...", " ")))
+    line = _MEASURED.sub(r" \1 ", _GRADIENT.sub(" ", _DECORATION.sub(" ", line.replace("...", " "))))
     for part in re.split(r"\]|\)" + "|;" * ("[" in line), line):
         if words := _NUMBER.findall(part):
             yield [float(Decimal(word) * factor) if word[-1] not in "aA" else np.nan for word in words]

@@ -16,6 +16,7 @@ from playground.checking.iterates import Iterates, is_step_column, iterates_of
 from playground.checking.loop import Loop
 from playground.checking.printout import read_printout
 from playground.data.dataset import Dataset
+from playground.data.names import listed
 from playground.engine.descent import solve
 from playground.engine.methods import METHODS
 from playground.engine.schedules import SCHEDULES
@@ -67,7 +68,10 @@ class Report:
         """The outcome and its cause."""
         step, causes = self.diagnosis.first_wrong_step, self.diagnosis.causes
         if step is None:
-            return f"Your code is right: its weights match for {count(self.iterates.steps[-1], 'step')}."
+            steps = count(self.iterates.steps[-1], "step")
+            if np.ptp(self.iterates.rows, axis=0).max() < 20 * self.iterates.rounding.max():
+                return f"Your weights match for {steps}, but they change too little to be sure. Print more digits."
+            return f"Your code is right: its weights match for {steps}."
         opening = f"Your weights leave the right path at step {step:,}."
         if self.diagnosis.right.fits:
             return (
@@ -172,7 +176,12 @@ def _hint(s: Settings, dataset: Dataset, iterates: Iterates) -> str:
         )
     if len(iterates.rows) > 2 and is_step_column(iterates.rows[:, 0]):
         return "The first column looks like step numbers, which leaves a weight missing. With no bias, set bias=none."
-    return "Check that the data, its columns and the settings are the ones that your code used."
+    problem = build_problem(s, dataset)
+    order = listed(["bias"] * problem.features.bias + list(problem.weight_names))
+    return (
+        f"Check that your code used the same data and settings, with its weights in the order {order}. "
+        "If you did not print every step, begin each row with its step's number."
+    )
 
 
 def _is_right(examiner: Examiner) -> bool:

@@ -72,6 +72,20 @@ def test_a_round_weight_does_not_loosen_the_check():
     assert check(rows_of("bias_frozen", start=np.array([2.0, 1, 1])).round(4)).causes == ["bias_frozen"]
 
 
+def test_whole_numbers_are_not_taken_for_rounded_ones():
+    assert not check([[0, 0, 0], [1, 1, 1]]).matches
+
+
+def test_weights_that_hardly_move_are_not_called_right():
+    settings = {"eta": 2e-4, "lam": 0.05}
+    found = check(rows_of(settings=settings)[:3].round(4), **settings)
+    assert found.matches and "more digits" in found.message and "is right" not in found.message
+
+
+def test_code_with_no_penalty_is_told_how_to_say_so():
+    assert "set lam=0" in check(rows_of("penalty_missing")).message
+
+
 def test_right_code_may_overflow():
     rows, signs = [np.zeros(3)], 2 * Y - 1
     with np.errstate(all="ignore"):
@@ -86,6 +100,8 @@ def test_habits_are_no_mistakes():
     assert check(rows_of(settings=adam)[1:], **adam).matches
     assert check(rows_of().astype(np.float32)).matches
     assert check([row[:, None] for row in rows_of()]).matches
+    assert check([(row[1:], row[0]) for row in rows_of()]).matches
+    assert check(list(enumerate(rows_of()))).matches
     assert playground.check(rows_of(), A, Y, **TASK.settings).matches
     for ddof in (0, 1):
         assert check(rows_of(X=(X - X.mean(0)) / X.std(0, ddof=ddof)), scale=True).matches
@@ -122,6 +138,7 @@ def test_rounding_that_hides_a_mistake_is_admitted():
         (rows_of(settings={**TASK.settings, "method": "momentum"}), "method=momentum"),
         (rows_of(X=(X - X.mean(0)) / X.std(0)), "scale=on"),
         (rows_of(y=1 - Y), "as the positive class"),
+        (rows_of()[:, [1, 0, 2]], "in the order “bias”, “x₁”, “x₂”"),
         (rows_of()[[-1] * 9] + 1, "w.copy()"),
         (np.vstack([rows_of()[:5], np.full((2, 3), np.nan)]), "step 5. They become NaN"),
     ],
