@@ -14,10 +14,9 @@ from playground.checking.report import Printed, check_descent
 from playground.engine.sentences import sentence, without_limits
 from playground.errors import InputError
 from playground.models.baselines import learn
-from playground.models.problem import FitProblem
 from playground.runs.advice import advised
 from playground.runs.function import run_function
-from playground.runs.scores import measure, squared_errors
+from playground.runs.scores import quality
 from playground.runs.single import Run, run_fit, run_surface
 from playground.settings.defaults import page_defaults
 from playground.settings.table import TABLE, Settings
@@ -41,6 +40,8 @@ def fit(
 @takes_settings("surfaces")
 def surface(f: Function | None = None, *, gradient: Function | None = None, **settings: Any) -> Result:
     """Descend one surface, or the function `f` of an array of weights, whose `gradient` is optional."""
+    if isinstance(f, str):
+        raise InputError('Give a name as surface="bowl", and a typed formula as formula="x^2 + y^2".')
     if f is not None:
         return _function_result(f, gradient, parsed(settings, surface))
     if gradient is not None:
@@ -90,7 +91,7 @@ def fit_result(given: Mapping[str, Any], data: Any, test: Any = None, y: Any = N
         weights=own(last),
         notes=run.notes + notes_on_ones(source) + baselines + _unused(s, given),
         rows=len(problem.split.held_out),
-        **_quality(problem, last),
+        **quality(problem, last[None])[0],
         features=list(problem.weight_names) if problem.has_named_weights else None,
         smoothness=problem.smoothness,
         optimum={"loss": optimum.loss, "weights": own(optimum.weights)} if optimum else None,
@@ -102,15 +103,11 @@ def fit_result(given: Mapping[str, Any], data: Any, test: Any = None, y: Any = N
 def surface_result(given: Mapping[str, Any]) -> Result:
     s = page_defaults("surfaces", {"versus": "none", **given})
     # On a page, two surfaces share the smaller of their step sizes. Here only the first is run.
-    s = (
-        s
-        if "eta" in given
-        else replace(s, eta=page_defaults("surfaces", {**given, "surface": s.surface, "versus": "none"}).eta)
-    )
+    s = replace(s, eta=page_defaults("surfaces", {**given, "surface": s.surface, "versus": "none"}).eta)
     run = advised(s, run_surface(s, s.surface))
-    notes = _unused(s, given) + ["Only the first surface is reported, so versus changes nothing here."] * (
-        s.versus != "none"
-    )
+    notes = _unused(s, given)
+    if s.versus != "none":
+        notes.append("Only the first surface is reported, so versus changes nothing here.")
     return Result(**_outcome(run, s.hints), weights=run.path.weights[-1].tolist(), notes=notes, _source=(s, None))
 
 
@@ -118,17 +115,6 @@ def _function_result(f: Function, gradient: Function | None, given: Mapping[str,
     s, run = run_function(f, gradient, given)
     notes, weights = run.notes + _unused(s, given), run.path.weights[-1].tolist()
     return Result(**_outcome(advised(s, run), s.hints), weights=weights, notes=notes, _source=(s, None))
-
-
-def _quality(problem: FitProblem, weights: Array) -> dict[str, Any]:
-    """Accuracies for classes, and mean squared errors for a target."""
-    found: dict[str, Array | None] = dict.fromkeys(("train_accuracy", "test_accuracy"))
-    if problem.split.dataset.target:
-        found["train_error"], found["test_error"] = squared_errors(problem, weights[None])
-    else:
-        scores = measure(problem, weights[None])
-        found = {"train_accuracy": scores.train_accuracy, "test_accuracy": scores.test_accuracy}
-    return {name: None if values is None else float(values[0]) for name, values in found.items()}
 
 
 def _unused(s: Settings, given: Mapping[str, Any]) -> list[str]:

@@ -13,7 +13,7 @@ from playground.export.exporter import Exporter
 from playground.lessons import all_lessons, explanation, lesson_scene, lesson_settings, screen_of, settled
 from playground.runs.compare import lambda_sweep
 from playground.runs.maps import grid_of, run_grid
-from playground.runs.scores import measure, squared_errors
+from playground.runs.scores import quality
 from playground.runs.sources import Upload, load_dataset
 from playground.settings.defaults import without_viewing
 from playground.settings.links import read_query, write_query
@@ -25,6 +25,8 @@ File = str | Path | None
 
 def compare_report(given: Mapping[str, Any], csv: File = None, test_csv: File = None) -> tuple[Report, Exporter]:
     source = source_of("compare", {**given, "lesson": 0}, csv, test=test_csv)
+    if csv is not None and on_surface(source.settings):
+        raise InputError("A comparison on a surface has no data, and takes no file.")
     exporter = Exporter(source.settings, source.upload)
     return {"compare": source.settings.compare, "runs": _runs(exporter, csv, test_csv)}, exporter
 
@@ -67,15 +69,12 @@ def _map(s: Settings, upload: Upload) -> list[Report]:
 
 def _optima(s: Settings, upload: Upload) -> list[Report]:
     sweep = lambda_sweep(s, load_dataset(s, upload))
-    problem, weights = sweep.problem, sweep.weights
-    columns: Report = dict.fromkeys(("lam", "weights", "train_accuracy", "test_accuracy", "train_error", "test_error"))
-    columns |= {"lam": sweep.lams, "weights": weights @ problem.to_own_units if problem.has_named_weights else None}
-    if problem.split.dataset.target:
-        columns["train_error"], columns["test_error"] = squared_errors(problem, weights)
-    else:
-        scores = measure(problem, weights)
-        columns |= {"train_accuracy": scores.train_accuracy, "test_accuracy": scores.test_accuracy}
+    problem = sweep.problem
     return [
-        {name: None if values is None else values[at].tolist() for name, values in columns.items()}
-        for at in range(len(weights))
+        {
+            "lam": float(lam),
+            "weights": (w @ problem.to_own_units).tolist() if problem.has_named_weights else None,
+            **scores,
+        }
+        for lam, w, scores in zip(sweep.lams, sweep.weights, quality(problem, sweep.weights), strict=True)
     ]

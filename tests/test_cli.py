@@ -225,3 +225,9 @@ def test_messages_are_readable_in_a_narrow_encoding(encoding, words, said):
     command = [sys.executable, "-m", "playground", *words.split()]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": encoding})
     assert said in (done.stdout + done.stderr).decode(encoding)
+
+
+def test_a_file_is_not_ignored_by_a_race_on_a_surface(tmp_path, capsys):
+    (file := tmp_path / "rows.csv").write_text("a,y\n0.5,0\n1.5,1\n")
+    assert main(["compare", "on=surface", "--csv", str(file)]) == 2
+    assert "takes no file" in capsys.readouterr().err

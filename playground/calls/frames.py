@@ -28,6 +28,13 @@ def frame_columns(frame: Any) -> dict[str, Any]:
     return {str(name): frame[name] for name in names}
 
 
+def as_named_row(data: Any, names: Sequence[str]) -> Any:
+    """A pandas row, such as frame.iloc[0], as a frame of one row if it has all these names. Else `data` itself."""
+    if is_frame(data) or not hasattr(data, "items") or not {str(name) for name, _ in data.items()} >= set(names):
+        return data
+    return {name: [value] for name, value in data.items()}
+
+
 def as_array(values: Any, name: str) -> NDArray[Any]:
     if hasattr(values, "toarray"):
         raise InputError(f"{name} is a sparse matrix. Pass {name}.toarray().")
@@ -57,6 +64,9 @@ def feature_columns(data: Any) -> Named:
         raise InputError(
             f"X has the shape {array.shape}, and needs two axes: a row for each point, a column a feature."
         )
+    elif array.size and isinstance(array.flat[0], Mapping | list | tuple | np.ndarray):
+        kind = type(array.flat[0]).__name__
+        raise InputError(f"X holds {kind}s where numbers should be. Make it a data frame, or an array of numbers.")
     elif array.ndim == 1:
         columns = {str(getattr(data, "name", None) or "x₁"): array}
     else:

@@ -47,6 +47,11 @@ class Source:
     def features(self, data: Any) -> Array:
         """New rows, as the dataset has its own."""
         names = self.dataset.features
+        own = (
+            [column.name for column in select(self.table, self.columns).features] if self.table and self.columns else []
+        )
+        # Columns numbered 0, 1, 2 cannot be told from a Series' own row numbers.
+        data = data if (own or names)[0].isdigit() else frames.as_named_row(data, own or names)
         if frames.is_frame(data) and self.table and self.table.has_header and self.columns:
             return features_of(table_of(frames.frame_columns(data)), self.table, self.columns)
         if frames.is_frame(data) and (self.named or set(names) <= set(frames.frame_columns(data))):
@@ -54,10 +59,8 @@ class Source:
         elif not frames.is_frame(data) and (data := frames.as_array(data, "X")).shape == (len(names),):
             data = data[None]
         columns = frames.feature_columns(data)
-        if (x := frames.matrix_of(columns)) is None and self.table and self.columns:
-            own = [column.name for column in select(self.table, self.columns).features]
-            if len(own) == len(columns):
-                return features_of(table_of(dict(zip(own, columns.values(), strict=True))), self.table, self.columns)
+        if (x := frames.matrix_of(columns)) is None and self.table and self.columns and len(own) == len(columns):
+            return features_of(table_of(dict(zip(own, columns.values(), strict=True))), self.table, self.columns)
         if x is None or x.shape[1] != len(names):
             found = "text in it" if x is None else count(x.shape[1], "column")
             raise InputError(f"X has {found}, and the model takes {count(len(names), 'number')}: {listed(names)}.")

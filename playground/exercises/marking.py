@@ -57,7 +57,8 @@ def _read_answer(exercise: Settings, link: str) -> Settings:
     # Mail and chat programs add keys of their own, and a fault in the title or the goal does not touch the run.
     query = {key.strip().lower(): text for key, text in query_of(link).items()}
     known = {key: text for key, text in query.items() if key == "v" or key in TABLE}
-    if not known:
+    # Other sites have a key v too.
+    if known.keys() <= {"v"} and not known.get("v", "").isdigit():
         raise InputError("This is not a link to the playground.")
     given, problems = read_query({key: text for key, text in known.items() if key not in PICTURE_KEYS or key == "view"})
     if problems:

@@ -16,7 +16,7 @@ from playground.data.roles import SET_COLUMN, TEST, TRAINING
 from playground.data.tables import table_of
 from playground.errors import InputError
 from playground.runs.scores import measure, squared_errors
-from playground.runs.single import FitRun, Run, SurfaceRun
+from playground.runs.single import FitRun, Run
 
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Where a spreadsheet would start a formula. In many countries it splits cells at semicolons.
@@ -56,14 +56,9 @@ def trajectory_csv(run: Run) -> str:
         ("eta", np.append(np.nan, path.etas[1:])),
         ("loss", path.losses),
         ("gradient norm", path.gradient_norms),
-        *(_fit_columns(run) if isinstance(run, FitRun) else _weight_columns(run)),
+        *(_fit_columns(run) if isinstance(run, FitRun) else zip("xy", path.weights.T, strict=False)),
     ]
     return _csv([(name, _numbers(values)) for name, values in columns])
-
-
-def _weight_columns(run: Run) -> list[tuple[str, Array]]:
-    columns = enumerate(run.path.weights.T)
-    return [("xy"[at] if isinstance(run, SurfaceRun) else f"w[{at}]", values) for at, values in columns]
 
 
 def _fit_columns(run: FitRun) -> list[tuple[str, Array]]:

@@ -1,6 +1,7 @@
 """How well each of many weight vectors classifies the training and test rows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,3 +70,17 @@ def measure(problem: FitProblem, weights: Array) -> Scores:
         return Scores(1 - train_errors / training, None, None, mistakes)
     test_loss *= objective.c * training / len(y_test)
     return Scores(1 - train_errors / training, 1 - test_errors / len(y_test), test_loss, mistakes)
+
+
+def quality(problem: FitProblem, weights: Array) -> list[dict[str, Any]]:
+    """For each row of `weights`: accuracies for classes, and mean squared errors for a target."""
+    found: dict[str, Array | None] = dict.fromkeys(("train_accuracy", "test_accuracy", "train_error", "test_error"))
+    if problem.split.dataset.target:
+        found["train_error"], found["test_error"] = squared_errors(problem, weights)
+    else:
+        scores = measure(problem, weights)
+        found |= {"train_accuracy": scores.train_accuracy, "test_accuracy": scores.test_accuracy}
+    return [
+        {name: None if values is None else float(values[at]) for name, values in found.items()}
+        for at in range(len(weights))
+    ]

@@ -110,6 +110,12 @@ def test_new_rows_are_matched_by_name_and_one_row_will_do():
             result.predict(new)
 
 
+def test_a_row_of_a_frame_is_matched_by_name_too():
+    for frame in (pandas_frame(X), pandas_frame(X).assign(town=TOWNS)):
+        result = playground.fit(frame, Y, steps=5)
+        np.testing.assert_allclose(result.predict_proba(frame.iloc[3, ::-1]), result.predict_proba(frame)[3:4])
+
+
 def test_two_of_three_classes_can_be_chosen():
     result = playground.fit(X, TOWNS, positive="Ayr", negative="Cork", steps=5)
     assert result.rows == (TOWNS != "Bath").sum() and set(result.predict(X)) <= {"Ayr", "Cork"}
@@ -137,6 +143,8 @@ def test_a_column_of_ones_gets_a_note():
         (X, X[:, 0], 'cost="squared"'),
         (X, Y * 0, "only one class"),
         ([], [], "empty"),
+        (pandas_frame(X).to_dict("records"), Y, "holds dicts"),
+        (pd.Series(list(X)), Y, "holds ndarrays"),
         (pandas_frame(X), "c", "label='c'"),
         (polars_frame(X).lazy(), Y, "collect"),
     ],

@@ -247,6 +247,7 @@ def test_a_bad_link_fails_only_its_own_row(marked_rows):
     bad = {
         "I could not do it": "no link",
         "https://example.org/watch?list=3": "not a link to",
+        "https://example.org/watch?v=abc": "not a link to",
         GOOD.replace("eta=3", "eta=fast"): "eta must be",
         GOOD.replace("v=1", "v=2"): "version",
         GOOD.replace("/?", "/surfaces?"): "to Surfaces",

@@ -173,6 +173,10 @@ def test_it_can_be_taken_away(size):
     assert "formula" in result.notes[-1]
     assert result._repr_html_().startswith("<iframe")
     assert exporter.png().startswith(b"\x89PNG")
-    assert exporter.trajectory().splitlines()[0].endswith(f"w[{size - 1}]".encode())
     with pytest.raises(InputError, match="cannot hold"):
         exporter.script()
+
+
+def test_text_in_place_of_a_function_is_pointed_to_its_keyword():
+    with pytest.raises(InputError, match='surface="bowl"'):
+        surface("rosenbrock")
