@@ -46,12 +46,11 @@ class Source:
 
     def features(self, data: Any) -> Array:
         """New rows, as the dataset has its own."""
-        names = self.dataset.features
-        own = (
-            [column.name for column in select(self.table, self.columns).features] if self.table and self.columns else []
-        )
+        names = own = self.dataset.features
+        if self.table and self.columns:
+            own = tuple(column.name for column in select(self.table, self.columns).features)
         # Columns numbered 0, 1, 2 cannot be told from a Series' own row numbers.
-        data = data if (own or names)[0].isdigit() else frames.as_named_row(data, own or names)
+        data = data if own[0].isdigit() else frames.as_named_row(data, own)
         if frames.is_frame(data) and self.table and self.table.has_header and self.columns:
             return features_of(table_of(frames.frame_columns(data)), self.table, self.columns)
         if frames.is_frame(data) and (self.named or set(names) <= set(frames.frame_columns(data))):
