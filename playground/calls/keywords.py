@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,23 +11,10 @@ from playground.data.names import join_names
 from playground.errors import InputError, quoted
 from playground.settings.defaults import FOLLOWERS
 from playground.settings.kinds import Choice, Number, Switch
-from playground.settings.links import parse_value
+from playground.settings.links import nearest_key, parse_value
 from playground.settings.table import TABLE, Settings
 
 Call = TypeVar("Call", bound=Callable[..., Any])
-# What other libraries call our settings.
-OTHER_NAMES = {
-    "eta": ("learning_rate", "lr", "step_size", "eta0"),
-    "steps": ("max_iter", "n_iter", "iterations", "epochs"),
-    "lam": ("lambda", "lambda_", "alpha", "c", "weight_decay"),
-    "seed": ("random_state",),
-    "bias": ("fit_intercept", "intercept"),
-    "method": ("solver", "optimizer", "optimiser"),
-    "beta": ("momentum",),
-    "test": ("test_size",),
-    "batch": ("batch_size",),
-    "start": ("x0", "w0", "init"),
-}
 # Their defaults follow from the data or the surface.
 SUITED = {"test", "surface", "versus", "formula", "data", *(key for keys in FOLLOWERS.values() for key in keys)}
 
@@ -44,10 +30,8 @@ AUTO = _Auto()
 def parsed(keywords: Mapping[str, Any], call: Callable[..., Any]) -> dict[str, Any]:
     for key in keywords:
         if key not in TABLE:
-            known = {name: name for name in inspect.signature(call).parameters}
-            known |= {other: name for name, others in OTHER_NAMES.items() if name in known for other in others}
-            close = get_close_matches(key[:40].lower(), known, n=1)
-            hint = f" Did you mean {known[close[0]]}?" if close else f" help(playground.{call.__name__}) lists them."
+            close = nearest_key(key, inspect.signature(call).parameters)
+            hint = f" Did you mean {close}?" if close else f" help(playground.{call.__name__}) lists them."
             raise InputError(f"There is no setting {quoted(key)}.{hint}")
     return {
         key: parse_value(key, _as_text(key, value))

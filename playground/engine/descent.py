@@ -42,7 +42,7 @@ def descend(
         slope = proximal.stride(w, gradient, rates[:1].T) if proximal and len(rates) else gradient
         log.record(0, w, loss, slope, np.zeros(1), memory)
         for k, eta in enumerate(rates, 1):
-            if not np.count_nonzero(log.running):
+            if log.finished:
                 break
             g = noise.estimate(objective, w, gradient, next(draws)) if noise else gradient
             hessian = objective.hessian(w) if method.uses_hessian else None

@@ -70,6 +70,7 @@ class Recorder:
         self.losses, self.etas = np.empty((2, steps + 1, count))
         self.memory = {name: np.zeros_like(w) for name in memories}
         self.running = np.ones(count, dtype=bool)
+        self.finished = False
         self.last = np.full(count, steps)
         self.stops = np.full(count, Stop.OUT_OF_STEPS)
         self.small = tol**2 if tol else -1.0
@@ -77,6 +78,11 @@ class Recorder:
 
     def record(self, k: int, w: Array, loss: Array, gradient: Array, eta: Array, memory: Sequence[Array]) -> None:
         self.weights[k], self.losses[k], self.gradients[k], self.etas[k] = w, loss, gradient, eta
+        # Most runs are alone, and for one run plain numbers make the test below several times quicker.
+        if len(w) == 1:
+            steepness, size = float(np.vdot(gradient, gradient)), float(np.vdot(w, w))
+            if abs(loss.item()) <= self.ceiling.item() and self.small < steepness and steepness + size < LARGEST**2:
+                return
         squared_norm = np.vecdot(gradient, gradient)
         in_range = squared_norm + np.vecdot(w, w) < LARGEST**2
         ended = self.running & ~((np.abs(loss) <= self.ceiling) & (squared_norm > self.small) & in_range)
@@ -93,6 +99,7 @@ class Recorder:
         self.last[ended] = np.where(usable, k, max(k - 1, 0))[ended]
         self._remember(memory, ended)
         self.running &= ~ended
+        self.finished = not self.running.any()
 
     def traces(self, memory: Sequence[Array]) -> list[Trace]:
         self._remember(memory, self.running)

@@ -195,7 +195,8 @@ def _why_unfinished(path: Trace, optimiser: Optimiser, facts: Facts, swinging: b
     if facts.convex and optimiser.is_plain and past_stability(path, optimiser, facts):
         return "large_step", ""
     if optimiser.is_plain and limit and eta < limit / 4:
-        return "small_step", "guaranteed" if facts.guaranteed_eta else "stable"
+        # Advice may go past 2/L, so the larger limit is the one to quote.
+        return "small_step", "stable" if facts.stable_eta else "guaranteed"
     if (path.losses == path.losses[0]).all():
         return "small_step", ""
     return "few_steps", "leaps" if optimiser.schedule.leaps else ""

@@ -9,15 +9,17 @@ from playground.arrays import Array
 from playground.formulas.expression import MINUS_ONE, OPERATORS, Node, Statement, node, walk
 from playground.formulas.functions import FUNCTIONS
 
+# NumPy takes longer to convert a Python number than to do a small sum.
+ZERO, ONE, NEGATIVE = np.array(0.0), np.array(1.0), np.array(-1.0)
 OPERATIONS: dict[str, Callable[..., Array]] = {name: function.run for name, function in FUNCTIONS.items()} | {
     **OPERATORS,
     "-": np.subtract,
     "reciprocal": np.reciprocal,
     "square": np.square,
     # One exponential, e^−|u|, serves both softplus and sigmoid, and cannot overflow.
-    "fade": lambda u: np.exp(-np.abs(u)),
-    "softplus": lambda u, fade: np.log1p(fade) + np.maximum(u, 0.0),
-    "sigmoid": lambda u, fade: np.maximum(fade, u >= 0) / (1.0 + fade),
+    "fade": lambda u: np.exp(np.copysign(u, NEGATIVE)),
+    "softplus": lambda u, fade: np.log1p(fade) + np.maximum(u, ZERO),
+    "sigmoid": lambda u, fade: np.maximum(fade, np.sign(u)) / (ONE + fade),
 }
 
 

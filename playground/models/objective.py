@@ -66,7 +66,7 @@ class DataObjective:
         scores = w @ self.phi.T
         if scores.size <= BLOCK or len(w) == 1:
             costs, slopes = self.cost.with_slope(self.y, scores)
-            totals = costs.sum(axis=1)
+            totals = np.add.reduce(costs, 1)
         else:
             slopes, totals, runs = scores, np.empty(len(w)), max(BLOCK // len(self.y), 1)
             for block in (slice(first, first + runs) for first in range(0, len(w), runs)):

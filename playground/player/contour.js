@@ -18,7 +18,7 @@ const SMALLEST_LOOP = 60;
  * @param {Contour} layer
  * @returns {Painter}
  */
-export function contour({ x, y, heights, levels: wanted, style, colour }) {
+export function contour({ x, y, heights, levels: wanted, style, colour, of_points_alone }) {
   const grid = refined({ x: x.data, y: y.data, heights: heights.data });
   const levels = rounded(Array.from(wanted.data));
   const shapes = outlines(grid, levels);
@@ -56,8 +56,11 @@ export function contour({ x, y, heights, levels: wanted, style, colour }) {
       ? `${formatNumber(across)}, ${formatNumber(up)}\nheight ${formatNumber(height)}`
       : "";
   }
-  // Bare lines lie over a picture of plotly's.
-  return { [style === "lines" ? "still" : "ground"]: paint, ...(style === "dashes" ? {} : { read }) };
+  // Bare lines lie over a picture of plotly's, and a baseline over the regions, which would tint it.
+  return {
+    [style === "lines" || of_points_alone ? "still" : "ground"]: paint,
+    ...(style === "dashes" ? {} : { read }),
+  };
 }
 
 /**

@@ -8,16 +8,17 @@ const MOST_SAMPLES_A_SIDE = 128;
 const OPACITY = 0.45;
 const SHADES = 1024;
 const SATURATED_SCORE = 8;
+// Shared, because a drag makes a new painter for every run.
+const tile = document.createElement("canvas");
+/** @type {{theme: Theme, colours: Uint32Array} | null} */
+let shades = null;
 
 /**
  * @param {Field} layer
  * @returns {Painter}
  */
 export function field({ scores, view, fill, colour }) {
-  const tile = document.createElement("canvas");
   const lattice = new Lattice();
-  /** @type {{theme: Theme, colours: Uint32Array} | null} */
-  let shades = null;
   /** @param {Stroke} stroke */
   const sample = ({ plot, moment }) => lattice.sample(valuesAt(scores, moment), view, plot);
   /** @param {Stroke} stroke */

@@ -4,10 +4,11 @@
 function framed(panel, [across, up]) {
   const { layout } = panel.figure;
   const axes = { xaxis: { ...layout.xaxis, range: across }, yaxis: { ...layout.yaxis, range: up } };
+  const same = `${layout.xaxis.range} ${layout.yaxis.range}` === `${across} ${up}`;
   return {
     ...panel,
     figure: { ...panel.figure, layout: { ...layout, ...axes } },
-    stamp: `${panel.stamp} ${across} ${up}`,
+    stamp: same ? panel.stamp : `${panel.stamp} ${across} ${up}`,
   };
 }
 

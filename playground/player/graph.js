@@ -15,7 +15,7 @@ export function graph({ values: { data }, name, colour, dotted }) {
       const all = Array.from(data, (value, step) => ({ step, pixel: reachable(stroke.plot, step, value) }));
       corners = extremes(all);
       trace(stroke.pen, corners.length, (at) => corners[at].pixel);
-      stroke.pen.globalAlpha = stroke.moment.veiled ? 0 : stroke.moment.held ? 0.8 : 0.22;
+      stroke.pen.globalAlpha = stroke.moment.hidesFuture ? 0 : stroke.moment.held ? 0.8 : 0.22;
       outline(stroke, colour, 1.5, dashes);
       stroke.pen.globalAlpha = 1;
     },

@@ -33,7 +33,7 @@ export function painterOf(layer) {
  * @returns {Painter}
  */
 function marks({ x, y, style, colour, size, mask, base }) {
-  const stamp = stampOf(1.3 * size + 1, (stroke) => {
+  const stamp = stampOf(`${style} ${colour} ${size}`, 1.3 * size + 1, (stroke) => {
     const radius = size * stroke.theme.zoom;
     if (style === "diamonds") polygon(stroke.pen, [0, 0], 1.3 * radius, 4);
     else circle(stroke.pen, 0, 0, radius);

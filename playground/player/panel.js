@@ -225,7 +225,7 @@ export class PanelView {
   /** @param {Panel} panel */
   baseLayout(panel) {
     const { zoom, font, colour } = this.host.theme;
-    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 16 * zoom, t: 9 * zoom, b: 40 * zoom };
+    const margins = panel.flat ? { l: 0, r: 0, t: 0, b: 0 } : { l: 54 * zoom, r: 16 * zoom, t: 9 * zoom, b: 42 * zoom };
     // A finger on a flat plot scrolls the page.
     const still = matchMedia("(pointer: coarse)").matches || panel.tools.some((tool) => tool.kind === "Scrub");
     return {

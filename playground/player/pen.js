@@ -88,15 +88,18 @@ export function polygon(pen, [x, y], radius, corners, angle = 0) {
   pen.closePath();
 }
 
+/** @type {Map<string, {theme: Theme, ratio: number, image: ImageBitmap}>} */
+const stamps = new Map();
+
 /**
  * A shape that is drawn once and then copied, which for hundreds of them is quicker.
+ * @param {string} name The same for the same shape, so that a drag need not draw it again for every run.
  * @param {number} reach How far from its centre it extends, before the theme's zoom.
  * @param {(stroke: Stroke) => void} draw Draws it around (0, 0).
  * @returns {(stroke: Stroke, x: number, y: number) => void}
  */
-export function stampOf(reach, draw) {
-  /** @type {{theme: Theme, ratio: number, image: ImageBitmap} | null} */
-  let made = null;
+export function stampOf(name, reach, draw) {
+  let made = stamps.get(name);
   return (stroke, x, y) => {
     const [{ theme }, ratio] = [stroke, devicePixelRatio];
     if (made?.theme !== theme || made.ratio !== ratio) {
@@ -106,6 +109,7 @@ export function stampOf(reach, draw) {
       pen.setTransform(ratio, 0, 0, ratio, half, half);
       draw({ ...stroke, pen });
       made = { theme, ratio, image: canvas.transferToImageBitmap() };
+      stamps.set(name, made);
     }
     const side = made.image.width / ratio;
     // On whole pixels, a copy needs no resampling.

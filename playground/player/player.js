@@ -351,10 +351,10 @@ export class Player {
     const { moment, options } = this;
     const classroom = options.layout === "classroom";
     const revealed = classroom && moment.step === this.scene?.steps;
-    const veiled = !revealed && (Boolean(options.hideOutcome) || (classroom && !moment.held));
+    const hidesFuture = !revealed && (Boolean(options.hideOutcome) || (classroom && !moment.held));
     this.root.classList.toggle("dp-outcome-hidden", Boolean(options.hideOutcome) && !revealed);
-    if (veiled === moment.veiled) return;
-    moment.veiled = veiled;
+    if (hidesFuture === moment.hidesFuture) return;
+    moment.hidesFuture = hidesFuture;
     for (const view of [...this.views.values(), this.glance, this.curve]) view.stillDial = -1;
   }
 

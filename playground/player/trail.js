@@ -18,7 +18,7 @@ export function trail({ points, colour, arrows }) {
   let pixels = [];
   /** @type {[number, number]} */
   let here = [NaN, NaN];
-  const dot = stampOf(3, (stroke) => {
+  const dot = stampOf(`step ${colour}`, 3, (stroke) => {
     circle(stroke.pen, 0, 0, 2.2 * stroke.theme.zoom);
     fill(stroke, colour);
   });
@@ -30,7 +30,7 @@ export function trail({ points, colour, arrows }) {
         reachable(plot, all[k * size], all[k * size + 1], all[k * size + 2]),
       );
       trace(pen, count, (k) => pixels[k]);
-      pen.globalAlpha = moment.veiled ? 0 : moment.held ? 0.8 : 0.3;
+      pen.globalAlpha = moment.hidesFuture ? 0 : moment.held ? 0.8 : 0.3;
       outline(stroke, colour, 1.2);
       pen.globalAlpha = 1;
       pen.beginPath();

@@ -26,7 +26,7 @@ function icon(name) {
 
 /**
  * @typedef {object} Deck What the transport drives.
- * @property {{step: number, dial: number, veiled?: boolean}} moment
+ * @property {{step: number, dial: number, hidesFuture?: boolean}} moment
  * @property {(axis: Axis, position: number) => void} seek Goes there, and pauses if the axis is the step.
  * @property {(step: number, glide?: number) => void} advance Goes there and plays on.
  * @property {() => Float64Array | null} pace The eased seconds of each step, if a path is shown.
@@ -107,7 +107,7 @@ export class Transport {
     const [{ scene }, { moment }] = [this, this.deck];
     for (const axis of /** @type {const} */ (["step", "dial"])) {
       const scale = axis === "step" ? scene?.timeline : scene?.dial;
-      const total = moment.veiled ? "" : ` / ${scene?.steps}`;
+      const total = moment.hidesFuture ? "" : ` / ${scene?.steps}`;
       const text = scale ? `${scale.name} = ${scale.labels[moment[axis]]}` : `step ${moment.step}${total}`;
       if (!scale && axis === "dial") continue;
       this.sliders[axis].valueAsNumber = moment[axis];

@@ -93,10 +93,10 @@
 
 /**
  * What is on screen. `handles` holds x, y, x, y from a drag until the run has caught up with it.
- * While a run is `held`, all of it is drawn boldly. While it is `veiled`, nothing shows what is still to come.
+ * While a run is `held`, all of it is drawn boldly. With `hidesFuture`, nothing shows what is still to come.
  * `glide` is the share of the way to the next step, which is 0 unless a run is playing slowly.
  *
- * @typedef {{step: number, glide: number, dial: number, handles: number[] | null, held?: boolean, veiled?: boolean}} Moment
+ * @typedef {{step: number, glide: number, dial: number, handles: number[] | null, held?: boolean, hidesFuture?: boolean}} Moment
  */
 
 /**

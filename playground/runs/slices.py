@@ -39,7 +39,7 @@ class Slice:
         lengths = np.linalg.norm(self.axes, axis=1)
         if not lengths.all() or abs(self.axes[0] @ self.axes[1]) > 1e-6 * lengths.prod():
             return None
-        return float(lengths[1] / lengths[0])
+        return float(f"{lengths[1] / lengths[0]:.12g}")
 
     def coordinates(self, weights: Array) -> Array:
         return (weights - self.origin) @ self.dual

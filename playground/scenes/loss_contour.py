@@ -83,6 +83,11 @@ def _ticks(low: float, high: float, focus: float, half_width: float, count: int)
 def _figure(problem: FitProblem, plane: Slice) -> Figure:
     frame, titles = plane.frame(), _axis_titles(problem)
     focus = plane.coordinates(plane.anchor)
+    if not problem.weights_are_axes:
+        # This plane turns with the path, but once rounded its axes stay the same, so plotly need not redraw them.
+        decimals = 9 - int(np.log10(frame[1] - frame[0]))
+        left, right, bottom, top = np.round(frame, decimals) + 0.0
+        frame, focus = (left, right, bottom, top), np.round(focus, decimals) + 0.0
     rows = len(problem.objective.y)
     if len(plane.origin) == 1:
         x = np.linspace(*frame[:2], 101)

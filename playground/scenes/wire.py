@@ -6,6 +6,7 @@ its `offset`, `type` and `shape`. Arrays may hold NaN, which JSON may not.
 
 import hashlib
 import json
+import math
 import re
 import struct
 import zlib
@@ -37,11 +38,13 @@ def _narrowest(values: NDArray[Any]) -> NDArray[Any]:
     if values.dtype in (np.uint8, np.bool_):
         return values.astype(np.uint8)
     values = values.astype(float, copy=False)
-    finite = values[np.isfinite(values)]
-    if finite.size:
-        size = np.abs(finite).max()
-        if not 1e-25 < (size or 1) < 1e38 or 0 < np.ptp(finite) < 1e-3 * size:
-            return values
+    low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
+    if not math.isfinite(low) or not math.isfinite(high):
+        finite = values[np.isfinite(values)]
+        low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
+    size = max(-low, high)
+    if not 1e-25 < (size or 1) < 1e38 or 0 < high - low < 1e-3 * size:
+        return values
     return values.astype(np.float32)
 
 
@@ -103,7 +106,7 @@ class _Packer:
             self.blob += content + bytes(-len(content) % ALIGNMENT)
         return {
             "offset": self.offsets[content],
-            "type": values.dtype.name,
+            "type": values.dtype.type.__name__,
             "shape": values.shape,
             "sum": zlib.crc32(content),
         }

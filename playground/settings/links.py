@@ -1,6 +1,6 @@
 """Settings to and from text: a link's query, and `key=value` words."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -18,10 +18,31 @@ UNSAID = {"classroom": False, "hints": True}
 STREAMLIT_KEYS = ("embed", "embed_options")
 
 
+# What other libraries call our settings.
+OTHER_NAMES = {
+    "eta": ("learning_rate", "lr", "step_size", "eta0"),
+    "steps": ("max_iter", "n_iter", "iterations", "epochs"),
+    "lam": ("lambda", "lambda_", "alpha", "c", "weight_decay"),
+    "seed": ("random_state",),
+    "bias": ("fit_intercept", "intercept"),
+    "method": ("solver", "optimizer", "optimiser"),
+    "beta": ("momentum",),
+    "test": ("test_size",),
+    "batch": ("batch_size",),
+    "start": ("x0", "w0", "init"),
+}
+
+
+def nearest_key(key: str, keys: Collection[str]) -> str | None:
+    known = {name: name for name in keys}
+    known |= {other: name for name, others in OTHER_NAMES.items() if name in keys for other in others}
+    return next((known[close] for close in get_close_matches(key[:40].lower(), known, n=1)), None)
+
+
 def parse_value(key: str, text: str) -> Any:
     if key not in TABLE:
-        close = get_close_matches(key[:40], TABLE, n=1)
-        raise InputError(f"There is no setting {quoted(key)}." + (f" Did you mean {close[0]}?" if close else ""))
+        close = nearest_key(key, TABLE)
+        raise InputError(f"There is no setting {quoted(key)}." + (f" Did you mean {close}?" if close else ""))
     try:
         return TABLE[key].kind.parse(text)
     except InputError as error:

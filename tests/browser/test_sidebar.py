@@ -70,6 +70,7 @@ def test_a_square_of_the_map_opens_on_fit_and_back_returns(tab):
     expect(tab.panel("regions")).to_be_visible()
     assert (tab.query["method"], tab.query["beta"]) == ("momentum", "0.3")
     expect(tab.page.locator(".dp-headline")).to_have_text(headline)
+    expect(tab.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     tab.page.go_back()
     expect(tab.panel("map")).to_be_visible()
 
