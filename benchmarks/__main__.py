@@ -12,13 +12,14 @@ BENCHMARKS = {
     "marking": marking.measure,
     "memory": memory.measure,
     "classroom": classroom.measure,
-    "dragging-class": classroom.dragging_class,
-    "largest-class": classroom.largest_class,
+    "dragging-class": lambda: classroom.dragging_class(options.visitors),
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
-names = parser.parse_args().names or BENCHMARKS
+parser.add_argument("--visitors", type=int, default=300, help="the size of the dragging class")
+options = parser.parse_args()
+names = options.names or BENCHMARKS
 if unknown := set(names) - set(BENCHMARKS):
     parser.error(f"no benchmark is called {unknown.pop()}")
 print("| What | Measured | Target | |\n|---|---|---|---|")

@@ -14,11 +14,10 @@ from benchmarks.report import DEFAULT_RUNS, Row, at_most
 from benchmarks.visitor import RefusedError, Visitor, first_visit_paths
 
 CLASS = 100
-CLASS_SIZES = (80, 100, 120, 150, 200, 300)
 ARRIVAL_SECONDS, PAUSE, CHANGES = 60, 10, 12
 WAIT_TARGET = 5
 # A drag costs the server nothing, so these visitors send only its release.
-DRAGGING_CLASS, DRAGGING_PAUSE, SETTLED_SECONDS = 300, 20, 2
+DRAGGING_PAUSE, SETTLED_SECONDS = 20, 2
 # Each strains something else: long arrays, a large matrix, or the interpreter. {} is lowered until it is accepted.
 HEAVY_RUNS = (
     ("n=100000&tol=0&steps={}", 20_000),
@@ -124,23 +123,10 @@ def measure() -> Iterator[Row]:
     yield at_most("The server's peak memory", strained.megabytes, 690, " MB")
 
 
-def dragging_class() -> Iterator[Row]:
-    alone, full = lesson(DRAGGING_CLASS, pause=DRAGGING_PAUSE)
-    what = f"{DRAGGING_CLASS} visitors who drag and release every {DRAGGING_PAUSE} s"
+def dragging_class(size: int) -> Iterator[Row]:
+    alone, full = lesson(size, pause=DRAGGING_PAUSE)
+    what = f"{size} visitors who drag and release every {DRAGGING_PAUSE} s"
     yield at_most(f"{what}: errors", len(full.errors), 0, "")
     detail = f"{full.wait / alone.wait:.1f}× a lone visitor's"
     yield at_most("Their 95th-percentile wait from release to settled", full.wait, SETTLED_SECONDS, " s", detail)
     yield at_most("The server's peak memory", full.megabytes, 690, " MB")
-
-
-def largest_class() -> Iterator[Row]:
-    for size in CLASS_SIZES:
-        alone, full = lesson(size)
-        what = f"{size} visitors ({len(full.errors)} errors, {full.megabytes:.0f} MB)"
-        rows = [
-            _against(f"{what}: wait for a change", full.wait, alone.wait, WAIT_TARGET),
-            _against("The same for arriving", full.arrival, alone.arrival, WAIT_TARGET),
-        ]
-        yield from rows
-        if full.errors or not all(row.met for row in rows):
-            return

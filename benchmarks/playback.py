@@ -80,14 +80,14 @@ def measure() -> Iterator[Row]:
             rate = opened(f"?{KERNEL_RUN}").play(PLAYER)
             yield at_least("Kernel, 200 points, by the player", rate, 55, " steps/s")
             yield at_least("The same, against plotly frames", rate / rates["frames"], 4, "×")
-            yield at_most("Sent for that run, with its page", sent(KERNEL_RUN), 400, " kB")
+            yield at_most("Sent for that run, with its page", sent(KERNEL_RUN), 150, " kB")
             large = f"?{KERNEL_RUN}&n=2000"
             yield at_least("Kernel, 2,000 points", opened(large).play(PLAYER), 55, " steps/s")
             yield at_least("The same, CPU slowed 4×", opened(large).play(PLAYER, 4), 30, " steps/s")
             yield at_least("A four-run race", opened("compare?tol=0").play(PLAYER), 55, " steps/s")
             swarm = opened("surfaces?surface=himmelblau&everywhere=on&tol=0&eta=0.001")
             yield at_least("400 starts", swarm.play(PLAYER), 55, " steps/s")
-            for (name, query), limit in zip(DEFAULT_RUNS.items(), (100, 250), strict=True):
+            for (name, query), limit in zip(DEFAULT_RUNS.items(), (100, 150), strict=True):
                 yield at_most(f"Sent for the default {name} run, with its page", sent(query), limit, " kB")
             growth = sent(f"{KERNEL_RUN}&steps=3000") / sent(KERNEL_RUN)
             yield at_most("Sent for 10× the steps", growth, 10, "×")

@@ -335,7 +335,7 @@ export class Player {
   }
 
   paint() {
-    this.veil();
+    this.keepFutureBack();
     for (const view of this.views.values()) view.paint();
     // Curves that are out of sight need not slow the pictures.
     for (const view of [this.glance, this.curve]) if (view.inSight || !this.transport.playing) view.paint();
@@ -347,7 +347,7 @@ export class Player {
   }
 
   /** Keep back what is to come. A class makes its prediction aloud, so there the end of the run shows the outcome. */
-  veil() {
+  keepFutureBack() {
     const { moment, options } = this;
     const classroom = options.layout === "classroom";
     const revealed = classroom && moment.step === this.scene?.steps;
