@@ -1,10 +1,13 @@
 """Print the results of the named benchmarks, or of all, as a Markdown table."""
 
 import argparse
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from benchmarks import classroom, dragging, engine, latency, marking, memory, playback
+from benchmarks.report import Row
 
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "engine": engine.measure,
     "playback": playback.measure,
     "latency": latency.measure,
@@ -12,14 +15,13 @@ BENCHMARKS = {
     "marking": marking.measure,
     "memory": memory.measure,
     "classroom": classroom.measure,
-    "dragging-class": lambda: classroom.dragging_class(options.visitors),
+    "dragging-class": partial(classroom.dragging_class, 300),
+    "smaller-class": partial(classroom.dragging_class, 150),
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
-parser.add_argument("--visitors", type=int, default=300, help="the size of the dragging class")
-options = parser.parse_args()
-names = options.names or BENCHMARKS
+names = parser.parse_args().names or BENCHMARKS
 if unknown := set(names) - set(BENCHMARKS):
     parser.error(f"no benchmark is called {unknown.pop()}")
 print("| What | Measured | Target | |\n|---|---|---|---|")

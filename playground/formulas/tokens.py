@@ -131,6 +131,8 @@ def tokenize(text: str, vocabulary: Vocabulary, position: int = 0) -> list[Token
 
 def _unknown(word: str, position: int, vocabulary: Vocabulary) -> Typo:
     close = get_close_matches(word.lower(), [*vocabulary.variables, *FUNCTION_NAMES], n=1, cutoff=0.66)
+    # Swapped letters, as in sing for sign, are the commonest slip, and difflib ranks them low.
+    close = [name for name in FUNCTION_NAMES if sorted(name) == sorted(word.lower())] or close
     return Typo(f"Unknown name {quoted(word)}. {f'Did you mean {close[0]}?' if close else vocabulary.hint}", position)
 
 

@@ -49,7 +49,7 @@ LESSON = Lesson(
     (
         Screen(
             idea="Too small a step crawls, and too large a one jumps the valley. L bounds the loss's curvature, "
-            "and any η below 2/L is safe. **Make safe** picks the classic choice, 1/L.",
+            "and any η below 2/L is safe. **Use 1/L** picks the classic choice.",
             formula=r"L = \frac{\lambda_{\max}(X^{\mathsf T} X)}{4n} + 2\lambda",
             question="This η is past 2/L. What will the run do?",
             options=("Converge anyway", "Oscillate for ever", "Blow up"),

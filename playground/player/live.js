@@ -295,7 +295,9 @@ export class Live {
     for (const slider of offered) {
       const later = from === null ? null : this.laterOf(slider);
       const value = later?.findLast(([step]) => step <= (from ?? 0))?.[1] ?? this.slid.get(slider)?.value;
-      this.views.get(nameOf(slider))?.show(slider, value ?? slider.value, later ? ` after step ${from}` : "", sameLoss);
+      const last = this.laterOf(slider)?.at(-1);
+      const suffix = later ? ` after step ${from}` : last ? ` at first, and ${last[1]} after step ${last[0]}` : "";
+      this.views.get(nameOf(slider))?.show(slider, value ?? slider.value, suffix, sameLoss);
     }
   }
 

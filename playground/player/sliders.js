@@ -51,7 +51,7 @@ export class SliderView {
     this.name = element("span", { class: "dp-name" });
     this.range = element("input", { type: "range", min: 0, step: FINEST });
     this.box = element("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
-    this.safe = button("Make safe: lower η to 1/L", () => hand.type(String(this.safeValue)), "Make safe");
+    this.safe = button("Use 1/L, the classic step size", () => hand.type(String(this.safeValue)), "Use 1/L");
     const heading = element("span", { class: "dp-heading" }, this.name, this.safe, sealed("dp-box", this.box));
     this.root = element("div", {}, heading, sealed("dp-range", this.range));
     const { range, box } = this;

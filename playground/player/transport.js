@@ -90,6 +90,8 @@ export class Transport {
     this.timeline.hidden = !scene.steps && !scene.curves.length;
     this.dial.hidden = !scene.dial;
     this.sliders.dial.max = String((scene.dial?.labels.length ?? 1) - 1);
+    const longest = Math.max(0, ...(scene.dial?.labels.map((label) => label.length) ?? []));
+    this.dial.style.setProperty("--label-width", `${(scene.dial?.name.length ?? 0) + 3 + longest}ch`);
     this.sliders.dial.ariaLabel = scene.dial?.name ?? "Dial";
   }
 

@@ -37,7 +37,7 @@ def along_the_scores(problem: FitProblem, weights: Array) -> Projection:
     flat = replace(
         dataset,
         x=centred @ directions.T,
-        features=(f"along the {best} model's direction", "the widest other direction"),
+        features=(f"along the {best} model's direction", "sideways from that"),
     )
     return Projection(flat, mean, directions * spread, _caption(f"All {len(mean)} features, flattened onto a plane"))
 

@@ -19,6 +19,9 @@ from playground.scenes.regions import GRID_SIDE, Canvas
 from playground.scenes.row_scores import RowScores
 from playground.settings.table import Settings
 
+# Green is left to the margins of a hinge.
+BASELINE_COLOURS = (RUN_COLOURS[0], *RUN_COLOURS[2:])
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
@@ -75,8 +78,13 @@ def with_baselines(panel: Panel, picture: Canvas | Predictions, baselines: Seque
     if not (baselines and isinstance(picture, Canvas) and picture.is_plane and not picture.projection):
         return panel
     x, y = np.linspace(*picture.view[:2], GRID_SIDE), np.linspace(*picture.view[2:], GRID_SIDE)
-    grid, looks = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2), list(zip(baselines, RUN_COLOURS, strict=False))
+    grid, looks = (
+        np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2),
+        list(zip(baselines, BASELINE_COLOURS, strict=False)),
+    )
     lines = [figures.zero_line(x, y, each.scores(grid).reshape(len(y), -1), colour) for each, colour in looks]
     keys = [LegendEntry("┅", colour, each.short_title) for each, colour in looks]
     figure = panel.figure | {"data": [*(line | {"name": figures.BASELINE} for line in lines), *panel.figure["data"]]}
-    return replace(panel, figure=figure, keys=[*panel.keys[:2], *keys])
+    return replace(
+        panel, figure=figure, keys=[*panel.keys[:2], *keys, *(key for key in panel.keys if key.colour == "@good")]
+    )

@@ -47,6 +47,7 @@ from playground.wording import number
 
 OVERFIT_GAP, OVERFIT_RATIO = 0.15, 3
 POOR_ACCURACY = 0.7
+MSE_NOTE = "MSE is the mean squared error. The loss counts half of each squared error, and adds the penalty."
 
 
 def fit_scene(s: Settings, run: FitRun) -> Scene:
@@ -86,6 +87,7 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         curve_panel(quality.title, quality.curves, y_format=quality.tick_format),
     ]
     upfront, folded = _insides(run)
+    notes = [*(_diagnosis(run, quality) if s.hints else ()), *(each.summary for each in baselines)]
     return Scene(
         stage=[
             path_panel(problem, slice_for(problem, [path]), path),
@@ -97,7 +99,7 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         curves=[*(in_epochs(panel, run.optimiser) for panel in curves), *folded],
         formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
-        notes=[*(_diagnosis(run, quality) if s.hints else ()), *(each.summary for each in baselines), *run.notes],
+        notes=[*notes, *[MSE_NOTE] * bool(dataset.target), *run.notes],
         intro=first_screen.FIT_NUMBERS if dataset.target else first_screen.FIT,
         gauges=[Readout("loss", track_of(path, "losses")), *quality.readouts(training="")],
         runs=[run],

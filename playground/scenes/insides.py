@@ -52,7 +52,7 @@ def histogram_panel(scores: RowScores) -> Panel:
 def weights_panel(problem: FitProblem, weights: Array) -> Panel:
     names, first = problem.weight_names, int(problem.features.bias)
     ends = (problem.optimum.weights if problem.optimum else weights[-1])[first:]
-    shown = np.sort(np.argsort(-np.abs(ends), kind="stable")[:MOST_BARS])
+    shown = np.argsort(-np.abs(ends), kind="stable")[:MOST_BARS] if len(ends) > MOST_BARS else np.arange(len(ends))
     picked, places = np.eye(weights.shape[1])[:, shown + first], -np.arange(len(shown))
     labels = [figures.plain(quoted(names[at], LONGEST_NAME)[1:-1]) for at in shown]
     span = figures.span_of([0, *ends[shown], *weights[0] @ picked], 0.2)

@@ -89,7 +89,9 @@ def _slider(s: Settings, key: str, bends: Sequence[int], runs: Sequence[Run]) ->
     )
     if key != "eta":
         return slider
-    smoothness = next((run.problem.smoothness for run in runs if isinstance(run.problem, FitProblem)), None)
+    # 1/L means nothing to a method that sizes its own steps, as Adam and Newton's do.
+    fits = (run.problem for run in runs if run.optimiser.method.stability)
+    smoothness = next((problem.smoothness for problem in fits if isinstance(problem, FitProblem)), None)
     return replace(slider, later=s.eta_after, safe=float(f"{1 / smoothness:.6g}") if smoothness and s.hints else None)
 
 

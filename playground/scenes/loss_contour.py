@@ -123,7 +123,7 @@ def _axis_titles(problem: FitProblem) -> list[str]:
     if not problem.weights_are_axes:
         return [
             f"from the start to the {'optimum' if problem.optimum else 'last step'}",
-            "the path's main detour",
+            "sideways from that",
         ]
     weights = [f"weight of {name}" for name in problem.weight_names]
     return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]

@@ -32,9 +32,9 @@ class Quality:
 
     def readouts(self, training: str = "training") -> list[Readout]:
         style: Literal["percent", "number"] = "percent" if self.noun == "accuracy" else "number"
-        names = (training, "test")
+        names, noun = (training, "test"), "accuracy" if self.noun == "accuracy" else "MSE"
         return [
-            Readout(f"{name} {self.noun}".strip(), curve.track, style)
+            Readout(f"{name} {noun}".strip(), curve.track, style)
             for name, curve in zip(names, self.curves, strict=False)
         ]
 

@@ -22,16 +22,21 @@ from playground.wording import number
 
 SYMBOLS = {"eta": "η", "lam": "λ", "gamma": "γ", "beta": "β", "beta1": "β₁", "beta2": "β₂", "eta_after": "later η"}
 LETTERS = "ABCD"
+# What can give a run a contour of its own. λ and γ are left out, because a drag would outdate a title with them.
+OBJECTIVE_KEYS = ("cost", "penalty", "model", "kernel", "degree", "form", "bias", "loss")
 
 
 def names_of(race: Sequence[Settings]) -> list[str]:
     """Each run by its letter, its η, and whatever else sets it apart."""
-    differing = [key for key in RACE_KEYS if len({value_of(s, key) for s in race if TABLE[key].applies(s)}) > 1]
-    names = []
+    names, differing = [], _differing(race, RACE_KEYS)
     for letter, s in zip(LETTERS, race, strict=False):
         parts = (_named(s, key) for key in dict.fromkeys(["eta", *differing]) if TABLE[key].applies(s))
         names.append(f"{letter}: {', '.join(filter(None, parts)) or SCHEDULES[s.schedule].title}")
     return names
+
+
+def _differing(race: Sequence[Settings], keys: Sequence[str]) -> list[str]:
+    return [key for key in keys if len({value_of(s, key) for s in race if TABLE[key].applies(s)}) > 1]
 
 
 def _named(s: Settings, key: str) -> str:
@@ -49,7 +54,7 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
     groups: dict[tuple[object, ...], list[int]] = {}
     for index, run in enumerate(runs):
         groups.setdefault(run.problem.digest, []).append(index)
-    stage = []
+    stage, race = [], race_settings(s)
     for members in groups.values():
         problem = runs[members[0]].problem
         plane = slice_for(problem, [runs[index].path for index in members])
@@ -57,7 +62,10 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
         panel = contour_panel(problem, plane, trails)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
-        stage.append(replace(panel, id=f"contour{members[0]}", keys=[*keys, *panel.keys], tools=tools))
+        own = race[members[0]]
+        apart = ", ".join(_named(own, key) for key in _differing(race, OBJECTIVE_KEYS) if TABLE[key].applies(own))
+        title = f"Loss with {apart}" if apart else panel.title
+        stage.append(replace(panel, id=f"contour{members[0]}", title=title, keys=[*keys, *panel.keys], tools=tools))
     picture = data_picture(s, runs[0].problem, runs[0].path.weights[-1])
     boundaries = [
         replace(picture, problem=run.problem).moving(run.path.weights, ("step",), colour, fill=False)

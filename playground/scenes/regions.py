@@ -164,7 +164,7 @@ class Canvas:
             # Dividing by 0 takes every other point off the plot. A run hops about the margin, so it has some width.
             across = scores.of(scores.training, f"at/heaviside({1.02 * margin} - y*f)", x)
             layers.append(Marks(across, fixed(y[scores.training]), "rings", "@good", 0.8 * size))
-            keys.append(LegendEntry("◯", "@good", "support"))
+            keys.append(LegendEntry("◯", "@good", "support, margins"))
         return replace(panel, layers=layers, keys=keys)
 
 

@@ -151,6 +151,10 @@ def _late_panel(etas: Array, losses: Array, marks: list[tuple[str, float]], plai
     if log and 4 < span[1] / span[0] < 100:
         y_axis |= {"dtick": "D2", "minorloglabels": "complete", "tickformat": "~g"}
     figure = figures.figure([trace], eta_axis(*_edges(etas)[[0, -1]]), y_axis, **figures.upright_marks(marks, log=True))
-    caption = "One dot has settled; two alternate, then four." if plain else "The marks hold for plain, constant steps."
+    caption = (
+        "A single dot: that run settled. Several: it keeps jumping."
+        if plain
+        else "The marks hold for plain, constant steps."
+    )
     panel = Panel("late", f"The last {late.shape[1]} losses", figure, [Cursor(by_dial(etas), colour="@path")])
     return replace(panel, tools=[Scrub("dial", etas)], caption=caption)

@@ -112,8 +112,10 @@ def _line(sweep: Sweep, test_loss: Array | None, index: int) -> VerdictLine:
     best = int(test_loss.argmin())
     loss, lowest = number(test_loss[index]), f"{number(test_loss[best])} at λ = {number(sweep.lams[best])}"
     if test_loss[index:].max() <= (1 + NEAR_BEST) * test_loss[best]:
-        advice = "try a kernel, a larger γ or fewer points"
-        return VerdictLine("converged", f"No overfitting: from {here} down, the test loss stays near {loss}; {advice}.")
+        advice = "To see some, try fewer points or a more flexible model"
+        return VerdictLine(
+            "converged", f"No overfitting: at {here} the test loss is {loss}, near its lowest. {advice}."
+        )
     if test_loss[index] <= (1 + NEAR_BEST) * test_loss[best]:
         return VerdictLine(
             "converged", f"About right: at {here} the test loss is {loss}, within 5% of its lowest, {lowest}."

@@ -13,7 +13,7 @@ from playground.errors import InputError
 from playground.formulas.parser import lines_of
 from playground.runs.sources import load_dataset
 from playground.runs.translation import build_problem
-from playground.settings.examples import outlier_race
+from playground.settings.examples import OVERFIT_POLYNOMIAL, outlier_race
 from playground.settings.kinds import Choice, Choices, Number, Switch
 from playground.settings.links import parse_value, query_of, write_query
 from playground.settings.table import (
@@ -166,6 +166,11 @@ class Controls:
             "pages/compare.py", label="Race the costs on an outlier", query_params=query_of(f"?{outlier_race()}")
         )
 
+    def overfit_example(self) -> None:
+        if self.s.model == "poly":
+            example = query_of(f"?{OVERFIT_POLYNOMIAL}")
+            st.button("See one overfit, then drag λ", on_click=action(current().reopen), args=(example,))
+
     def picture_features(self) -> None:
         try:
             names = load_dataset(self.s, current().upload).features
@@ -244,5 +249,6 @@ class Controls:
 ASIDES: dict[str, tuple[str, Callable[[Controls], None]]] = {
     "prior": ("lam", Controls.prior_note),
     "outlier": ("baselines", Controls.outlier_race),
+    "overfit": ("degree", Controls.overfit_example),
     "picture": ("across", Controls.picture_features),
 }

@@ -70,7 +70,7 @@ def _fit_sidebar(visitor: Visitor) -> None:
     controls = Controls(visitor.settings)
     # In containers, so that the controls below keep their place when these come and go.
     with st.container():
-        _data_and_model(visitor, controls, *MODEL)
+        _data_and_model(visitor, controls, *MODEL, "overfit")
     with st.container():
         controls.show(*METHOD)
     column_pickers(visitor)

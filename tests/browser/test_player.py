@@ -81,11 +81,11 @@ def test_slider_and_safe_step(tab):
     with tab.new_run():
         tab.page.get_by_role("slider", name="Step size η").press("ArrowRight")
     assert (tab.query["eta"], tab.step) == ("0.5", 3)
-    expect(tab.button("Make safe: lower η to 1/L")).to_be_hidden()
+    expect(tab.button("Use 1/L, the classic step size")).to_be_hidden()
     with tab.new_run():
         tab.type("η as a number", "9")
     with tab.new_run():
-        tab.button("Make safe: lower η to 1/L").click()
+        tab.button("Use 1/L, the classic step size").click()
     assert float(tab.query["eta"]) == pytest.approx(1 / fit_of("?").problem.smoothness, rel=1e-5)
 
 

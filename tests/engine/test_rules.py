@@ -76,6 +76,7 @@ def test_opening_a_schedules_formula_changes_nothing(name):
         ({"rule": "w = w - eta*gg"}, "character 13 of line 1 .* after “w = w - eta\\*”: Unknown name “gg”. Did you"),
         ({"rule": "v = g; w = w - eta*(v"}, "character 13 of line 2 .* never closed"),
         ({"rule": "w = w - eta*sqr(g)"}, "Did you mean sqrt"),
+        ({"rule": "w = w - eta*sing(g)"}, "Did you mean sign"),
         ({"rule": "w = w - 0,5*g"}, "Decimals use a dot"),
         ({"rule": "w = w - max(g)"}, r"max\(a, b\)"),
         ({"rule": "w - eta*g"}, "must begin with a name and ="),

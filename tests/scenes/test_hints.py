@@ -67,7 +67,7 @@ def test_a_class_named_like_a_mark_is_still_drawn():
 def test_the_run_is_the_same_and_a_result_gives_no_advice():
     shown, hidden = (playground.fit(eta=0.01, steps=30, hints=hints) for hints in ("on", "off"))
     assert hidden.losses == shown.losses
-    assert shown.advice and "2/L" in shown.verdict
+    assert shown.advice and "2/h" in shown.verdict
     assert hidden.advice is None and not GIVEAWAY.search(hidden.verdict)
 
 

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Lasso
 
+import playground
 from playground import InputError
 from playground.export.images import png
 from playground.export.layers import Moment
 from playground.scenes.data_picture import data_picture
 from playground.scenes.pages import page_scene
 from playground.settings.edits import edited
-from playground.settings.examples import outlier_race
+from playground.settings.examples import OVERFIT_POLYNOMIAL, outlier_race
+from playground.settings.links import query_of
 from tests.support import fitted, settings
 
 IRIS = "data=iris&features=all&steps=20"
@@ -128,3 +130,17 @@ def test_a_choice_on_the_page_brings_what_it_needs():
     assert edited(settings("model=kernel"), {"penalty": "l1"}).form == "columns"
     assert page_scene(edited(settings("cost=hinge"), {"data": "line"})).steps
     assert edited(settings("model=poly&degree=1&start=0,1,2"), {"degree": 2}).start == "zero"
+
+
+def test_the_polynomial_example_goes_from_overfitting_to_underfitting():
+    given = query_of(f"?{OVERFIT_POLYNOMIAL}")
+    weak, middling, strong = (playground.fit(**given | {"lam": lam}) for lam in (given["lam"], 0.01, 100))
+    assert [fit.status for fit in (weak, middling, strong)] == ["converged"] * 3
+    assert weak.train_accuracy == 1
+    assert page_scene(settings(OVERFIT_POLYNOMIAL)).live.recipes
+    assert max(weak.test_accuracy, strong.test_accuracy, strong.train_accuracy) < middling.test_accuracy - 0.1
+
+
+def test_a_race_of_costs_names_the_cost_of_each_contour():
+    titles = [panel.title for panel in page_scene(settings(outlier_race(), "compare")).stage]
+    assert titles[:3] == [f"Loss with cost = {cost}" for cost in ("logistic", "hinge", "exponential")]

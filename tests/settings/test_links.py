@@ -89,7 +89,7 @@ def test_bad_values_are_named_while_the_rest_applies():
     given, problems = read_query(query_of("?v=1&eta=fast&lam=0.5&stepps=3&DATA=Moons&points=abc&embed=true&runs=n:5"))
     assert given == {"lam": 0.5, "data": "moons"}
     for problem, named in zip(
-        problems, ["eta must be", "Did you mean steps?", "points cannot", "runs may"], strict=True
+        problems, ["eta must be", "Did you mean steps?", "points cannot", "runs must list"], strict=True
     ):
         assert named in problem
 
