@@ -59,10 +59,11 @@ def move_eta(page: Page, held_ms: int = 0) -> float:
     return _painted(page, painted + 1) - page.evaluate("window.pressed")
 
 
-def moving_eta(browser: Browser, held_ms: int, *urls: str) -> list[float]:
+def moving_eta(browser: Browser, held_ms: int, ours: str, bare: str) -> list[float]:
     """The median wait at each address, moving in turns, each time to a value that the server has not seen."""
-    pages = [_open(browser, url)[0] for url in urls]
-    turns = [[move_eta(page, held_ms) for page in pages] for _ in range(MOVES)]
+    pages = [_open(browser, url)[0] for url in (ours, bare)]
+    # Streamlit's own slider sends its value as the key goes down, so the bare app is always tapped.
+    turns = [(move_eta(pages[0], held_ms), move_eta(pages[1])) for _ in range(MOVES)]
     for page in pages:
         page.close()
     return [median(waits) for waits in zip(*turns, strict=True)]
