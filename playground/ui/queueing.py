@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 from playground import work
 
 HEAVY_SECONDS = 0.4
-HEAVY_CELLS = 1_000_000
+# Above what an ordinary run holds while its advice tries a dozen step sizes, or it would wait behind long runs.
+HEAVY_CELLS = 3_000_000
 REPORT_EVERY = 0.25
 NAP = 0.005
 COMPANY_SECONDS = 2.0

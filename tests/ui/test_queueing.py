@@ -8,8 +8,10 @@ import pytest
 
 from playground import work
 from playground.cache import Cache
+from playground.scenes.pages import page_scene
 from playground.ui import queueing
 from playground.ui.queueing import QueuedRequest, served
+from tests.support import settings
 
 
 @contextmanager
@@ -158,3 +160,11 @@ def test_a_page_that_overstays_lets_the_next_begin(monkeypatch):
         slow.queue_up()
         work.progress(0.5)
         assert gets_to_the_front()
+
+
+@pytest.mark.parametrize("query", ["eta=0.1", "model=kernel&eta=0.1&lam=0.001", "model=kernel&gamma=2&eta=20"])
+def test_an_ordinary_run_and_its_advice_stay_out_of_the_heavy_lane(query):
+    with served(QueuedRequest()) as request:
+        scene = page_scene(settings(query))
+        assert scene.lines[0].advice
+        assert not request.in_lane
