@@ -11,7 +11,7 @@ from playground.export.html import standalone_page
 from playground.export.notebook import notebook_output
 from playground.runs.single import run_surface
 from playground.scenes.pages import page_scene
-from tests.browser.tab import fit_of, rgb, settings_of
+from tests.browser.tab import fit_of, settings_of
 
 # Whatever would be seen to jump: the places of the pictures and the sliders.
 WATCH = """() => {
@@ -92,15 +92,13 @@ def test_a_drag_costs_the_server_nothing_until_release(tab, query, name, symbol,
 
 def test_the_count_of_zero_weights_follows_lambda_and_baselines_stay(tab):
     query = "?data=stretched&penalty=l1&baselines=bayes&step=300"
-    tab.open(query).button("Details").click()
+    tab.open(query)
     zeros = tab.player.locator(".dp-readouts > div", has_text="weights at 0").locator(".dp-number")
     expect(zeros).to_have_text("0")
-    slider(tab, "Penalty").scroll_into_view_if_needed()
     tab.drag(along(slider(tab, "Penalty"), 0.5), along(slider(tab, "Penalty"), 0.99), release=False)
     shows(tab, fit_of(f"{query}&lam={box(tab, 'λ').input_value()}"))
     expect(zeros).to_have_text("2")
-    baseline = np.abs(tab.screen() - rgb("run0")).max(axis=2) < 45
-    assert baseline[int(tab.panel("regions").locator(".dp-area").bounding_box()["y"]) :].sum() > 20
+    assert tab.count_colour("regions", "run0") > 20
 
 
 def test_a_held_key_and_a_finger_drag_too(new_tab):
