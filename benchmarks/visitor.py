@@ -49,7 +49,7 @@ class Visitor:
 
     def __init__(self, url: str, query: str) -> None:
         self.url, self.query = url, query
-        self.player = ""
+        self.post = ""
 
     async def arrive(self, paths: Sequence[str] = ()) -> float:
         began = time.perf_counter()
@@ -65,22 +65,23 @@ class Visitor:
         message.rerun_script.query_string = self.query
         if key:
             event = {"event": "event", "value": {"slid": [{"set": {key: f"{value:.6g}"}}], "number": time.time()}}
-            message.rerun_script.widget_states.widgets.add(id=self.player, json_value="{}")
-            trigger = _make_trigger_id(self.player, "events")
+            message.rerun_script.widget_states.widgets.add(id=self.post, json_value="{}")
+            trigger = _make_trigger_id(self.post, "events")
             message.rerun_script.widget_states.widgets.add(id=trigger, json_trigger_value=json.dumps([event]))
         began, faults, played = time.perf_counter(), [], False
         await self.socket.send(message.SerializeToString())
         while True:
             answer = ForwardMsg.FromString(await self.socket.recv(decode=False))
             element = answer.delta.new_element
-            if answer.HasField("script_finished"):
+            if answer.HasField("script_finished") and answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 break
             if answer.HasField("page_info_changed"):
                 self.query = answer.page_info_changed.query_string
             if element.HasField("exception") or 'role="alert"' in element.html.body:
                 faults.append(element.exception.message or element.html.body)
-            if element.HasField("bidi_component"):
-                played, self.player = True, element.bidi_component.id
+            played |= element.bidi_component.component_name == "player"
+            if element.bidi_component.component_name == "post":
+                self.post = element.bidi_component.id
         if faults or not played:
             raise RefusedError(*faults)
         if key and float(dict(parse_qsl(self.query))[key]) != float(f"{value:.6g}"):

@@ -3,9 +3,9 @@ import { loadPlayer } from "./loader.js";
 /**
  * The Streamlit component: loads plotly and the player, and hands each run over.
  * This text is sent with every run, so it stays short. Data is a 4-byte length, JSON options, then a scene.
- * @param {{data: Uint8Array<ArrayBuffer>, parentElement: any, setTriggerValue: (name: string, value: object) => void}} component
+ * @param {{data: Uint8Array<ArrayBuffer>, parentElement: any}} component
  */
-export default function ({ data, parentElement: parent, setTriggerValue }) {
+export default function ({ data, parentElement: parent }) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
   const { assets, ...options } = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
   const { key } = options;
@@ -15,7 +15,6 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   shared.descentPlayground ??= { positions: {} };
   const page = shared.descentPlayground;
   page.loaded ??= loadPlayer((name) => new URL(assets + name, document.baseURI).href);
-  parent.send = (/** @type {object} */ event) => setTriggerValue("event", event);
   if (!parent.player)
     parent.insertAdjacentHTML(
       "beforeend",
@@ -23,7 +22,7 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
     );
   parent.player ??= page.loaded.then(
     (/** @type {any} */ Player) => {
-      const player = new Player(parent, (/** @type {object} */ event) => parent.send(event), page.positions[key]);
+      const player = new Player(parent, (/** @type {object} */ event) => shared.descentPost(event), page.positions[key]);
       page.positions[key] = player.position;
       return player;
     },

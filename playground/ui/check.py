@@ -13,7 +13,7 @@ from playground.runs.single import run_fit
 from playground.runs.sources import Upload, load_dataset
 from playground.scenes.check import check_scene, waiting_scene
 from playground.scenes.model import Scene
-from playground.settings.table import METHOD_KEYS, SCHEDULE_KEYS, Settings
+from playground.settings.table import METHOD_KEYS, SCHEDULE_KEYS, TABLE, Settings
 from playground.ui import keeper, text
 from playground.ui.controls import Controls
 from playground.ui.files import column_pickers, file_controls
@@ -79,6 +79,7 @@ def _if_kernel(s: Settings) -> dict[str, str]:
 
 def _inputs(visitor: Visitor) -> None:
     s, content = visitor.settings, st.session_state.get(KEPT, Printout()).content
+    visitor.on_page.update(TABLE)
     shown = content if len(content) <= LONGEST_IN_BOX else ""
     if st.session_state.get(BOX) != shown:
         st.session_state[BOX] = shown

@@ -87,6 +87,7 @@ class Controls:
         The value is also its `default` argument, because that is what a widget shows when a new page mounts it.
         """
         widget = f"{self.prefix}-{key}{name}"
+        current().on_page.add(key)
         # Writing an unchanged value would snatch the widget from a user who is in the middle of using it.
         if widget not in st.session_state or st.session_state[widget] != shown:
             st.session_state[widget] = shown
@@ -158,6 +159,7 @@ class Controls:
         if s.page != "compare" and not self.compact:
             runs = (), (("method", RIVAL), ("eta", RIVAL_ETA), ("schedule", Settings.schedule), ("eta_after", ()))
             race = replace(s, page="compare", compare="race", on="data" if on_data(s) else "surface", runs=runs)
+            current().on_page.update(TABLE)
             label = f"Race it against {METHODS[RIVAL].title}"
             st.page_link("pages/compare.py", label=label, icon=":material/flag:", query_params=write_query(race))
 
@@ -205,6 +207,7 @@ class Controls:
     def prior_note(self) -> None:
         # Only the logistic cost is minus a log-likelihood with no scale of its own.
         if (value_of(self.s, "cost"), self.s.penalty) == ("logistic", "l2"):
+            current().on_page.add("lam")
             text.note(self._prior())
 
     @action

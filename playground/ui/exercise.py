@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from playground.export.exporter import Exporter
-from playground.settings.table import SLIDER_KEYS, Settings
+from playground.settings.table import SLIDER_KEYS, TABLE, Settings
 from playground.ui import text
 from playground.ui.goal import goal_for_player
 from playground.ui.share import base_url
@@ -17,6 +17,8 @@ LINE_LENGTH, MOST_LINES = 140, 5
 
 def show_task(visitor: Visitor) -> None:
     s = visitor.settings
+    # The link to hand in holds them all.
+    visitor.on_page.update(TABLE)
     st.html(f"<style>.dp, .dp-skeleton {{ --dp-room-above: {_room_above(s)}; }}</style>")
     with st.container(horizontal=True, vertical_alignment="top", key="exercise"):
         title = f"<h2>{escape(s.title)}</h2>" if s.title else ""

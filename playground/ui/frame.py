@@ -10,18 +10,18 @@ import streamlit as st
 from playground import player
 from playground.export.exporter import Exporter
 from playground.scenes.pages import page_scene
-from playground.settings.table import SLIDER_KEYS, Settings, is_exercise, on_data, showable
+from playground.settings.table import Settings, is_exercise, showable
 from playground.ui import keeper, text, thumbnails
 from playground.ui.controls import Controls
 from playground.ui.exercise import show_task
-from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals, table_inputs
+from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals
 from playground.ui.offer import show_offer
-from playground.ui.pickers import decimal_question
-from playground.ui.player import BuildScene, show_player
+from playground.ui.player import BuildScene
 from playground.ui.predictions import keep_predictions
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
-from playground.ui.visitor import Rerun, Visitor, current, write_address
+from playground.ui.stage import HidesOutcome, show_stage
+from playground.ui.visitor import DRAGGED_KEYS, Rerun, Visitor, current, write_address
 
 SCRIPTS = {
     "fit": "app.py",
@@ -53,11 +53,12 @@ class Page:
     story: Part | None = None
     build: BuildScene = page_scene
     settle: Callable[[Settings], Settings] = lambda s: s
-    hides_outcome: Callable[[Visitor], bool] = lambda visitor: False
+    hides_outcome: HidesOutcome = lambda visitor: False
 
 
 def run_page(page: Page) -> None:
     visitor = current()
+    visitor.only_in_player, visitor.on_page = frozenset(), set()
     if visitor.arrive(page.route, st.query_params.to_dict()) is Rerun.EXPERIMENT:
         st.switch_page(SCRIPTS[visitor.experiment_route])
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
@@ -92,13 +93,14 @@ def run_page(page: Page) -> None:
             if not s.show and (page.story or not s.classroom):
                 page.above(visitor)
         with stage:
-            played = _stage(visitor, page)
+            played = show_stage(visitor, page.build, page.hides_outcome)
         with below:
             preview(visitor)
         if story and page.story:
             with story, visitor.reporting():
                 page.story(visitor)
         progress.empty()
+        is_quick = not request.in_lane
     with messages:
         for message in dict.fromkeys(visitor.messages):
             text.alert(message)
@@ -107,31 +109,8 @@ def run_page(page: Page) -> None:
     keeper.exchange(shown)
     if played and visitor.share_position is not None:
         share_dialog(Exporter(replace(s, **visitor.share_position), visitor.upload, page.build, page.settle))
-
-
-def _stage(visitor: Visitor, page: Page) -> bool:
-    """Show the run; whether that worked."""
-    s = visitor.settings
-    if on_data(s) and s.data == "file" and visitor.upload is None:
-        st.info("Upload or paste a table: a row for each example, with its features and its label.")
-        table_inputs()
-        return False
-    if decimal_question(visitor):
-        return False
-    with visitor.reporting():
-        show_player(visitor, s, visitor.upload, page.build, page.hides_outcome(visitor))
-        visitor.last_shown[page.route] = (s, visitor.upload)
-        return True
-    if page.route in visitor.last_shown:
-        with visitor.reporting():
-            show_player(visitor, *visitor.last_shown[page.route], page.build, page.hides_outcome(visitor))
-            visitor.messages[-1] += " The picture still shows the last settings that worked."
-    else:
-        # With no player, its sliders would be out of reach.
-        with st.container(horizontal=True, gap="medium"):
-            keys = [key for key in SLIDER_KEYS if key in (s.show or s.adjustable or SLIDER_KEYS)]
-            Controls(s, compact=True, in_player=()).show(*keys)
-    return False
+    elif played and is_quick and not (shown or page.story or visitor.own.offer or visitor.own.remark):
+        visitor.only_in_player = DRAGGED_KEYS - visitor.on_page
 
 
 def menu(name: str = "main") -> None:

@@ -150,6 +150,7 @@ def _compare_sidebar(visitor: Visitor) -> None:
 
 def _race_run_controls(visitor: Visitor) -> None:
     s = with_runs(visitor.settings, visitor.upload)
+    visitor.on_page.update(TABLE)
     letters = list(LETTERS[: len(s.runs)])
     if st.session_state.get(EDITED_RUN) not in letters:
         st.session_state[EDITED_RUN] = letters[0]

@@ -30,7 +30,9 @@ BuildScene = Callable[[Settings, Upload], Scene]
 TOOLS = {"Pick": "start", "Handles": "ends", "Draw": "points"}
 # The number of the player's last event, which tells it that a scene is the answer to that and not to an earlier one.
 ANSWERED = "player-answered"
+STAGE, POST = "stage-fragment", "player-post"
 
+_post = st.components.v2.component("post", js=player.source("post.js"), isolate_styles=False)
 _component = st.components.v2.component("player", js=player.with_loader("streamlit.js"), isolate_styles=False)
 
 
@@ -77,14 +79,30 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "answered": st.session_state.get(ANSWERED),
     }
     header = json.dumps(options).encode()
-    key = f"player-{visitor.route}"
-    _component(key=key, data=struct.pack("<I", len(header)) + header + scene, on_event_change=lambda: _on_event(key))
+    _component(key=f"player-{visitor.route}", data=struct.pack("<I", len(header)) + header + scene)
+    if is_current:
+        visitor.last_shown[visitor.route] = (s, visitor.upload)
+
+
+def listen_to_player() -> None:
+    """Events come through a component outside the player's fragment, since only those can cut a long run short."""
+    with st.container(key="post"):
+        _post(key=POST, on_event_change=_on_event)
+
+
+def _on_event() -> None:
+    visitor, event = current(), st.session_state[POST].get("event") or {}
+    before, only_in_player = vars(visitor.settings), visitor.only_in_player
+    _obey(event)
+    changed = {key for key, value in vars(visitor.settings).items() if value != before[key]}
+    if only_in_player and changed <= only_in_player and event.keys() == {"slid", "number"} and not visitor.messages:
+        visitor.only_in_player = only_in_player
+        st.rerun(STAGE)
 
 
 @action
-def _on_event(key: str) -> None:
+def _obey(event: dict[str, Any]) -> None:
     visitor = current()
-    event: dict[str, Any] = st.session_state[key].get("event") or {}
     st.session_state[ANSWERED] = event.get("number")
     if "slid" in event:
         visitor.change(_slid(visitor, event["slid"]))

@@ -22,7 +22,7 @@ from playground.settings.links import LONGEST_LINK, query_of, read_query, write_
 from playground.settings.own_values import OwnValues
 from playground.settings.permissions import permitted
 from playground.settings.presets import presets
-from playground.settings.table import COLUMN_KEYS, PICTURE_KEYS, Settings, is_exercise, on_surface, racing
+from playground.settings.table import COLUMN_KEYS, PICTURE_KEYS, SLIDER_KEYS, Settings, is_exercise, on_surface, racing
 from playground.ui.queueing import QueuedRequest, served
 
 P = ParamSpec("P")
@@ -35,6 +35,8 @@ DRAWING_KEYS = ("data", "points", "scale", *DATA_CHOICES)
 DRAWINGS_KEPT = 5
 # Set on Compare, these outlast a change to anything else on Fit.
 COMPARING_KEYS = ("steps", "tol")
+# What a drag in the player can change. It also clears the position at which a link opened.
+DRAGGED_KEYS = frozenset((*SLIDER_KEYS, "eta_after", "start", "runs", "step", "dial"))
 
 
 class Rerun(Enum):
@@ -70,6 +72,10 @@ class Visitor:
     messages: list[str] = field(default_factory=list)
     # The player's position while the Share dialog is open.
     share_position: dict[str, Any] | None = None
+    # The settings that the page around the player shows or holds. Whatever builds such a part adds them.
+    on_page: set[str] = field(default_factory=set)
+    # The settings that may change without the page being built again: none, until it is whole.
+    only_in_player: frozenset[str] = frozenset()
     written_address: dict[str, str] = field(default_factory=dict)
     widget_used: bool = False
     # The page of an experiment that has been opened and not yet shown.
@@ -242,7 +248,7 @@ def action(callback: Callable[P, None]) -> Callable[P, None]:
     @wraps(callback)
     def act(*args: P.args, **kwargs: P.kwargs) -> None:
         visitor = current()
-        visitor.widget_used = True
+        visitor.widget_used, visitor.only_in_player = True, frozenset()
         with visitor.reporting(), served(QueuedRequest()):
             callback(*args, **kwargs)
 

@@ -1,0 +1,61 @@
+"""The player's place on a page. After a drag it is built again alone, unless something else shows what was dragged."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from playground.errors import InputError
+from playground.settings.table import SLIDER_KEYS, on_data
+from playground.ui.controls import Controls
+from playground.ui.files import table_inputs
+from playground.ui.pickers import decimal_question
+from playground.ui.player import STAGE, BuildScene, listen_to_player, show_player
+from playground.ui.queueing import QueuedRequest, served
+from playground.ui.visitor import Visitor, write_address
+
+HidesOutcome = Callable[[Visitor], bool]
+
+
+def show_stage(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
+    """Show the run; whether that worked."""
+    played = _fragment(visitor, build, hides_outcome)
+    listen_to_player()
+    return played
+
+
+@st.fragment(key=STAGE)
+def _fragment(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
+    if not visitor.only_in_player:
+        return _with_page(visitor, build, hides_outcome)
+    # A progress bar or a message belongs to the whole page.
+    with served(QueuedRequest(lambda share, task: st.rerun())) as request:
+        request.queue_up()
+        write_address(visitor)
+        try:
+            show_player(visitor, visitor.settings, visitor.upload, build, hides_outcome(visitor))
+        except InputError:
+            st.rerun()
+    return True
+
+
+def _with_page(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
+    s = visitor.settings
+    if on_data(s) and s.data == "file" and visitor.upload is None:
+        st.info("Upload or paste a table: a row for each example, with its features and its label.")
+        table_inputs()
+        return False
+    if decimal_question(visitor):
+        return False
+    with visitor.reporting():
+        show_player(visitor, s, visitor.upload, build, hides_outcome(visitor))
+        return True
+    if visitor.route in visitor.last_shown:
+        with visitor.reporting():
+            show_player(visitor, *visitor.last_shown[visitor.route], build, hides_outcome(visitor))
+            visitor.messages[-1] += " The picture still shows the last settings that worked."
+    else:
+        # With no player, its sliders would be out of reach.
+        with st.container(horizontal=True, gap="medium"):
+            keys = [key for key in SLIDER_KEYS if key in (s.show or s.adjustable or SLIDER_KEYS)]
+            Controls(s, compact=True, in_player=()).show(*keys)
+    return False
