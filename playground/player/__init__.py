@@ -11,8 +11,8 @@ from importlib.resources import files
 FOLDER = files(__name__)
 IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
-# Has Chromium compile a script off the main thread, which halves the time that loading plotly blocks the page.
-COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
+# plotly.js ends by starting some fifty kinds of chart, as in `core.register([bar(), box(), …])`.
+EVERY_CHART = re.compile(r";([\w$]+)\.register\(\[((?:[\w$]+\(\),?){20,})\]\)")
 
 
 def source(name: str) -> str:
@@ -35,16 +35,21 @@ def joined(entry: str) -> str:
     return '"use strict";\n' + "".join(EXPORT.sub("", IMPORT.sub("", code)) for _, code in _modules(entry))
 
 
+def _plotly() -> bytes:
+    """Starting every kind of chart takes most of its loading time, so they wait in a list for `charts.js`."""
+    code = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    return EVERY_CHART.sub(lambda call: f";{call[1]}.waitingCharts=[{call[2].replace('()', '')}]", code).encode()
+
+
 @cache
 def assets() -> dict[str, bytes]:
     """Compressed once here, because Streamlit would otherwise do it again for every visitor."""
-    plotly = COMPILE_AHEAD + (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     # Many systems have no mathematical font, and MathML is badly spaced without one.
     font = base64.b64encode((FOLDER / "math.woff2").read_bytes()).decode()
     style = source("player.css").replace("math.woff2", f"data:font/woff2;base64,{font}")
     player = json.dumps({"style": style, "modules": _modules("player.js"), "worker": joined("worker.js")}).encode()
     return {
-        "plotly.js.gz": gzip.compress(plotly, 6, mtime=0),
+        "plotly.js.gz": gzip.compress(_plotly(), 6, mtime=0),
         "player.json.gz": gzip.compress(player, mtime=0),
     }
 

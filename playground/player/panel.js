@@ -1,4 +1,5 @@
 /** One plotly figure between canvases that follow its axes. @import {Host, Layer, Painter, Panel, Projection} from "./types.js" */
+import { plotlyFor } from "./charts.js";
 import { button, coloured, element, setText } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { painterOf } from "./layers.js";
@@ -19,7 +20,6 @@ const CONFIG = {
 };
 const NOTE_MS = 6000;
 const DEPTHS = /** @type {const} */ (["ground", "under", "still", "over"]);
-const plotly = () => /** @type {any} */ (globalThis).Plotly;
 
 /** @type {boolean | undefined} */
 let webGl;
@@ -209,7 +209,7 @@ export class PanelView {
       const zoomed = this.zoom && zoomedAxes(layout, this.zoom);
       // The 3-D camera stays as it was turned for as long as this is the same.
       const uirevision = JSON.stringify([layout.xaxis?.range, layout.yaxis?.range, panel.id, this.resets]);
-      const done = plotly().react(
+      const done = plotlyFor(data).react(
         graph,
         data,
         { ...this.baseLayout(panel), ...layout, ...zoomed, width, height, uirevision },
@@ -374,7 +374,7 @@ export class PanelView {
     this.resizer.disconnect();
     this.lookout.disconnect();
     this.tools.abort();
-    plotly().purge(this.graph);
+    plotlyFor([]).purge(this.graph);
     this.root.remove();
   }
 }

@@ -62,8 +62,6 @@ function restandardised(w, from, to) {
 }
 
 export class Rerun {
-  /** @type {ReturnType<typeof remembering<ReturnType<typeof modelOf>>>} */
-  models = remembering();
   /** @type {ReturnType<typeof remembering<import("./objectives.js").Objective>>} */
   objectives = remembering();
   /** @type {ReturnType<typeof modelOf> | undefined} */
@@ -74,8 +72,10 @@ export class Rerun {
   /** The pictures keep the first standardisation when a moved point changes it. @param {Float64Array} w */
   fromShown = (w) => w;
 
-  /** @param {Recipe} recipe @param {boolean} hessians */
-  constructor(recipe, hessians) {
+  /** @param {Recipe} recipe @param {boolean} hessians @param {Rerun} [earlier] Its model may still serve. */
+  constructor(recipe, hessians, earlier) {
+    /** @type {ReturnType<typeof remembering<ReturnType<typeof modelOf>>>} */
+    this.models = earlier?.models ?? remembering();
     this.recipe = recipe;
     this.hessians = hessians;
   }
@@ -104,7 +104,7 @@ export class Rerun {
   /** @param {Recipe} recipe @param {DataRecipe} problem @param {Edits} edits */
   fit(recipe, problem, { start, rows }) {
     const [{ gamma, lam }, before] = [recipe.values, this.recipe.values];
-    const model = this.models([gamma, String(rows)], () => modelOf(problem, gamma, rows));
+    const model = this.models([problem.digest, gamma, String(rows)], () => modelOf(problem, gamma, rows));
     const { features, train } = model;
     const objective = this.objectives([model, lam], () => dataObjective(problem, features.phi, train.y, lam));
     const moved = Boolean(rows) || gamma !== before.gamma;

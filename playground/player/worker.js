@@ -3,7 +3,7 @@
  * @import {Answer, Edits, Follow, Order} from "./recipe.js"
  */
 import { mix, stack } from "./algebra.js";
-import { Rerun } from "./rerun.js";
+import { Rerun, remembering } from "./rerun.js";
 import { surveyor } from "./terrain.js";
 
 /** The points of a grid, row by row from the bottom, as a column for each feature. @param {Follow} grid */
@@ -15,14 +15,20 @@ function placesOf({ ticks, matrix, offset }) {
   return Array.from(points[0], (_, j) => all.filter((_, at) => at % points[0].length === j));
 }
 
+// A kernel's features and their values on a grid outlive a release, which seldom changes them.
+/** @type {Rerun[]} */
+let reruns = [];
+/** @type {ReturnType<typeof remembering<Float64Array>>[]} */
+const keptDesigns = [];
+
 /**
  * A run that has not been edited since the last answer is not done again, and a design is sent only when it is new.
  * @param {Order} order
  * @returns {(edits: Edits) => Answer}
  */
 function answering({ recipes, grids, grounds, hessians }) {
-  const reruns = recipes.map((recipe) => new Rerun(recipe, hessians));
-  const [places, surveyors] = [grids.map((grid) => (grid.rows ? [] : placesOf(grid))), grounds.map(surveyor)];
+  reruns = recipes.map((recipe, at) => new Rerun(recipe, hessians, reruns[at]));
+  const surveyors = grounds.map(surveyor);
   /** @type {{asked: string, outcome: Answer["runs"][0]}[]} */
   const done = [];
   /** @type {unknown[]} */
@@ -33,11 +39,13 @@ function answering({ recipes, grids, grounds, hessians }) {
       if (done[at]?.asked !== asked) done[at] = { asked, outcome: rerun.run(edits.runs[at], edits) };
       return done[at].outcome;
     });
-    const designs = grids.map(({ run, rows }, at) => {
-      const { model } = reruns[run ?? 0];
+    const designs = grids.map((grid, at) => {
+      const { model } = reruns[grid.run ?? 0];
       if (!model || designed[at] === model) return null;
       designed[at] = model;
-      return model.features.design(rows ? model.pointsAt(rows) : places[at]);
+      keptDesigns[at] ??= remembering();
+      const design = () => model.features.design(grid.rows ? model.pointsAt(grid.rows) : placesOf(grid));
+      return keptDesigns[at]([model, JSON.stringify(grid)], design).slice();
     });
     return { runs, designs, terrains: surveyors.map((survey) => survey(reruns, runs)) };
   };
