@@ -49,6 +49,7 @@ export function withCurvesFramed(scene, before) {
     const values = panel.layers.flatMap((layer) => (layer.kind === "Graph" ? [...layer.values.data] : []));
     const heights = (log ? values.map(Math.log10) : values).filter(Number.isFinite);
     if (!heights.length) return panel;
+    if (panel.figure.layout.yaxis.rangemode === "tozero") heights.push(0);
     const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
     const room = 0.08 * (high - low) || 1;
     return framed(panel, [

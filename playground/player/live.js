@@ -83,6 +83,7 @@ export class Live {
     cancelAnimationFrame(this.frame);
     Object.assign(this, { base: scene, bender: null, slid: new Map(), moved: {}, latest: null, frame: 0 });
     const names = this.offered.map(nameOf);
+    this.root.hidden = !names.length;
     for (const [name, view] of this.views) {
       if (names.includes(name)) continue;
       this.views.delete(name);

@@ -157,6 +157,14 @@ export class Player {
     root.hidden = false;
     root.dataset.layout = options.layout ?? "page";
     this.screen.dataset.panels = this.stage.dataset.panels = String(scene.stage.length);
+    this.stage.classList.toggle(
+      "dp-with-short",
+      scene.stage.some(({ short }) => short),
+    );
+    this.stage.classList.toggle(
+      "dp-with-scores",
+      scene.stage.some(({ id }) => id === "scores"),
+    );
     if (restyled) this.theme = readTheme(root, scene.palette);
     this.takePosition(scene, options, lastDial);
     transport.load(scene);

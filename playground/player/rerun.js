@@ -64,6 +64,8 @@ function restandardised(w, from, to) {
 export class Rerun {
   /** @type {ReturnType<typeof remembering<import("./objectives.js").Objective>>} */
   objectives = remembering();
+  /** @type {ReturnType<typeof remembering<ReturnType<typeof modelOf>>>} */
+  models = remembering();
   /** @type {ReturnType<typeof modelOf> | undefined} */
   model;
   /** @type {number[][] | undefined} */
@@ -74,8 +76,7 @@ export class Rerun {
 
   /** @param {Recipe} recipe @param {boolean} hessians @param {Rerun} [earlier] Its model may still serve. */
   constructor(recipe, hessians, earlier) {
-    /** @type {ReturnType<typeof remembering<ReturnType<typeof modelOf>>>} */
-    this.models = earlier?.models ?? remembering();
+    if (earlier) this.models = earlier.models;
     this.recipe = recipe;
     this.hessians = hessians;
   }

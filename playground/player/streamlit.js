@@ -22,7 +22,11 @@ export default function ({ data, parentElement: parent }) {
     );
   parent.player ??= page.loaded.then(
     (/** @type {any} */ Player) => {
-      const player = new Player(parent, (/** @type {object} */ event) => shared.descentPost(event), page.positions[key]);
+      const player = new Player(
+        parent,
+        (/** @type {object} */ event) => shared.descentPost(event),
+        page.positions[key],
+      );
       page.positions[key] = player.position;
       return player;
     },

@@ -25,6 +25,7 @@ export class Verdicts {
   load(scene) {
     [this.scene, this.shownLine, this.rows] = [scene, -1, []];
     this.root.classList.toggle("dp-table", scene.line_headings.length > 0);
+    this.root.classList.toggle("dp-several", !scene.line_headings.length && !scene.lines_by && scene.lines.length > 1);
     if (scene.line_headings.length) this.root.replaceChildren(this.table(scene));
     else if (!scene.lines_by) this.root.replaceChildren(...scene.lines.map((line) => this.sentence(line)));
     this.explain(this.explained);

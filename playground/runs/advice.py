@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from playground.arrays import Array
+from playground.cache import PICTURES
 from playground.engine.descent import job_of, resume
 from playground.engine.optimiser import Optimiser
 from playground.engine.trace import Stop, Trace
@@ -36,6 +37,15 @@ class Trial(NamedTuple):
     seconds: float
 
 
+class Ending(NamedTuple):
+    """How a trial at one η ended. A trial that was cut short is `unsure` of the whole run, unless it never rose."""
+
+    eta: float
+    status: str
+    loss: float
+    unsure: bool
+
+
 def advised(s: Settings, run: AnyRun) -> AnyRun:
     """The run, with advice in its verdict if it needs some and a remedy works."""
     if run.verdict.did_well or not s.hints:
@@ -62,16 +72,36 @@ def _try(s: Settings, run: Run, changes: Changes) -> Trial:
     whole = job_of(problem, optimiser, eta=etas.max())
     whole.with_others("", *([problem.optimum_job] if isinstance(problem, FitProblem) else [])).check()
     a_step = job_of(problem, replace(optimiser, steps=1), len(etas), etas.max()).seconds
-    traces = _run_in_stages(problem, optimiser, start, etas, min(optimiser.steps, ceil(ONE_TRIAL / a_step)))
-    seconds = a_step * max(trace.steps for trace in traces)
-    # Those that reached the tolerance soonest come first, and then the lowest.
-    order = sorted(range(len(etas)), key=lambda at: _rank(traces[at]))
-    left, at = min(((_left(run, problem, optimiser, traces[at]), at) for at in order[:2]), key=lambda each: each[0])
-    eta = {"eta": float(etas[at])} if (tuned and etas[at] != s.eta) or "method" in changes else {}
-    return Trial(left, {key: value for key, value in changes.items() if key != "eta"} | eta, seconds)
+    steps = min(optimiser.steps, ceil(ONE_TRIAL / a_step))
+    job = job_of(problem, replace(optimiser, steps=steps), len(etas), etas.max())
+    job.check()
+
+    def attempt() -> tuple[list[Ending], int]:
+        job.begin()
+        return _best_endings(problem, optimiser, _run_in_stages(problem, optimiser, start, etas, steps), etas)
+
+    # The trials are the same wherever η has been dragged to.
+    key = (_try, replace(changed, eta=Settings.eta), etas.tobytes())
+    endings, taken = PICTURES.get((key, problem.digest), attempt) if isinstance(problem, FitProblem) else attempt()
+    left, found = min(((_left(run, optimiser, each), each.eta) for each in endings), key=lambda each: each[0])
+    eta = {"eta": found} if (tuned and found != s.eta) or "method" in changes else {}
+    return Trial(left, {key: value for key, value in changes.items() if key != "eta"} | eta, a_step * taken)
+
+
+def _best_endings(
+    problem: AnyProblem, optimiser: Optimiser, traces: list[Trace], etas: Array
+) -> tuple[list[Ending], int]:
+    """The best two, and the most steps that any trial took."""
+    endings = []
+    for eta, trace in sorted(zip(etas.tolist(), traces, strict=True), key=lambda each: _rank(each[1]))[:2]:
+        status = judge(trace, optimiser, problem.facts(trace.weights[-1])).status
+        cut_short = trace.stop == Stop.OUT_OF_STEPS and trace.steps < optimiser.steps
+        endings.append(Ending(eta, status, trace.losses[-1], cut_short and bool((np.diff(trace.losses) > 0).any())))
+    return endings, max(trace.steps for trace in traces)
 
 
 def _rank(trace: Trace) -> tuple[float, float]:
+    """Those that reached the tolerance soonest come first, and then the lowest."""
     return trace.steps if trace.stop == Stop.SMALL_GRADIENT else np.inf, trace.losses[-1]
 
 
@@ -92,7 +122,6 @@ def _ladder(problem: AnyProblem, optimiser: Optimiser, start: Array) -> Array:
 
 def _run_in_stages(problem: AnyProblem, optimiser: Optimiser, start: Array, etas: Array, steps: int) -> list[Trace]:
     """Ever longer, until one of the runs comes to rest."""
-    job_of(problem, replace(optimiser, steps=steps), len(etas), etas.max()).begin()
     traces, until = [Trace.of_iterates(problem.objective, start[None])] * len(etas), 0
     while until < steps and all(trace.stop != Stop.SMALL_GRADIENT for trace in traces):
         if not (going := [at for at, trace in enumerate(traces) if trace.stop == Stop.OUT_OF_STEPS]):
@@ -105,16 +134,13 @@ def _run_in_stages(problem: AnyProblem, optimiser: Optimiser, start: Array, etas
     return traces
 
 
-def _left(run: Run, problem: AnyProblem, optimiser: Optimiser, trial: Trace) -> float:
-    verdict = judge(trial, optimiser, problem.facts(trial.weights[-1]))
-    if verdict.status == "converged":
+def _left(run: Run, optimiser: Optimiser, trial: Ending) -> float:
+    if trial.status == "converged":
         return 0
-    # A trial that was cut short says how the whole run would end only if it never rose.
-    unsure = trial.stop == Stop.OUT_OF_STEPS and trial.steps < optimiser.steps and (np.diff(trial.losses) > 0).any()
-    worse = verdict.status == "diverged" or (verdict.status == "oscillating" and not optimiser.noise)
-    if unsure or worse or run.verdict.status == "no_minimum":
+    worse = trial.status == "diverged" or (trial.status == "oscillating" and not optimiser.noise)
+    if trial.unsure or worse or run.verdict.status == "no_minimum":
         return np.inf
-    first, before, after = run.path.losses[0], run.path.losses[[0, -1]].min(), trial.losses[-1]
+    first, before, after = run.path.losses[0], run.path.losses[[0, -1]].min(), trial.loss
     lowest = run.problem.lowest
     if lowest is None or lowest >= before:
         lowest = before - max(0.1 * (first - before), 10 * SAME_HEIGHT * max(1, abs(before)))

@@ -81,10 +81,14 @@ def in_epochs(panel: Panel, optimiser: Optimiser) -> Panel:
     return replace(panel, figure=panel.figure | {"layout": panel.figure["layout"] | {"xaxis": axis}})
 
 
-def loss_panel(curves: Sequence[Curve]) -> Panel:
+def loss_panel(curves: Sequence[Curve], from_zero: bool = False) -> Panel:
+    """An axis `from_zero` stays the same as η changes, and does not blow a tiny fall up to fill the picture."""
     values = np.concatenate([curve.values for curve in curves])
     explosive = values.min() >= 0 and values.max() > EXPLOSIVE * curves[0].values[0] > 0
-    return replace(curve_panel("Loss", curves, log=bool(explosive)), upfront=True)
+    panel = curve_panel("Loss", curves, log=bool(explosive))
+    if from_zero and not explosive:
+        panel.figure["layout"]["yaxis"] |= {"rangemode": "tozero", "range": figures.span_of(np.append(values, 0))}
+    return replace(panel, upfront=True)
 
 
 def step_sizes(path: Trace) -> Array:

@@ -82,7 +82,7 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
     if problem.optimum:
         readouts.append(Readout("F*, the minimum", fixed(problem.optimum.loss)))
     curves = [
-        loss_panel(losses),
+        loss_panel(losses, from_zero=True),
         *descent_panels([("this run", "@path", path, problem.lowest)]),
         curve_panel(quality.title, quality.curves, y_format=quality.tick_format),
     ]

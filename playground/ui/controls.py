@@ -143,11 +143,10 @@ class Controls:
             )
 
     def _method(self) -> None:
-        with st.container(gap=None, key=f"method-{self.prefix}"):
+        with st.container(gap=None, key="method"):
             self.choose("method", {name: method.title for name, method in METHODS.items()})
             if METHODS[self.s.method].formula:
-                key = f"{self.prefix}-edit-rule"
-                st.button("Edit this rule", key=key, type="tertiary", on_click=self._edit_rule)
+                st.button("Edit this rule", key="edit-rule", type="tertiary", on_click=self._edit_rule)
 
     @action
     def _edit_rule(self) -> None:
