@@ -72,9 +72,15 @@ async def hog(url: str, outcome: Outcome) -> None:
         outcome.heavy_runs += 1
 
 
+def megabytes(pid: int) -> float:
+    """All that the server holds, and what its second process does not share with it."""
+    server = psutil.Process(pid)
+    return (server.memory_info().rss + sum(child.memory_full_info().uss for child in server.children())) / 1e6
+
+
 async def _watch_memory(pid: int, outcome: Outcome) -> None:
     while True:
-        outcome.megabytes = max(outcome.megabytes, psutil.Process(pid).memory_info().rss / 1e6)
+        outcome.megabytes = max(outcome.megabytes, await asyncio.to_thread(megabytes, pid))
         await asyncio.sleep(0.05)
 
 

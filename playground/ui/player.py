@@ -16,13 +16,14 @@ from playground.errors import InputError
 from playground.runs.opening import single_run
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
-from playground.scenes.pages import with_runs
+from playground.scenes.pages import page_scene, with_runs
 from playground.scenes.wire import encode
 from playground.settings.defaults import without_viewing
 from playground.settings.links import parse_value
 from playground.settings.table import Settings
 from playground.ui.assets import assets_url
 from playground.ui.goal import goal_for_player
+from playground.ui.second_process import SECOND_PROCESS
 from playground.ui.visitor import Visitor, action, current
 
 BuildScene = Callable[[Settings, Upload], Scene]
@@ -49,6 +50,12 @@ def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
     if isinstance(outcome, str):
         raise InputError(outcome)
     return outcome
+
+
+def build_in_second_process(s: Settings) -> None:
+    """Leave the page's scene where `show_player` will find it."""
+    s = without_viewing(s)
+    PICTURES.get((page_scene, s, None), lambda: SECOND_PROCESS.encoded(s))
 
 
 def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene, hides_outcome: bool) -> None:

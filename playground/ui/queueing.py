@@ -47,6 +47,14 @@ _light_runs: set["QueuedRequest"] = set()
 threadpool_limits(1)
 
 
+def is_heavy(seconds: float, cells: float) -> bool:
+    return seconds >= HEAVY_SECONDS or cells >= HEAVY_CELLS
+
+
+def pages_waiting() -> int:
+    return len(_page_queue.members)
+
+
 class QueuedRequest(work.Supervisor):
     """Supervises one script run, callback or download. `report` shows progress, and may raise to end a stale run."""
 
@@ -71,7 +79,7 @@ class QueuedRequest(work.Supervisor):
         """Once in the lane a request stays there, because it still holds the heavy job's memory."""
         self.task = task
         self._leave_queue(after=FRONT_SECONDS)
-        if self.in_lane or (seconds < HEAVY_SECONDS and cells < HEAVY_CELLS):
+        if self.in_lane or not is_heavy(seconds, cells):
             return
         self.stand_aside()
         while not _heavy_lane.reaches_front(self, REPORT_EVERY):

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import streamlit as st
 
 from playground.errors import InputError
+from playground.scenes.pages import page_scene
 from playground.settings.table import SLIDER_KEYS, on_data
 from playground.ui.controls import Controls
 from playground.ui.files import table_inputs
 from playground.ui.pickers import decimal_question
-from playground.ui.player import STAGE, BuildScene, listen_to_player, show_player
-from playground.ui.queueing import QueuedRequest, served
+from playground.ui.player import STAGE, BuildScene, build_in_second_process, listen_to_player, show_player
+from playground.ui.queueing import QueuedRequest, pages_waiting, served
+from playground.ui.second_process import SECOND_PROCESS, DeclinedError
 from playground.ui.visitor import Visitor, write_address
 
 HidesOutcome = Callable[[Visitor], bool]
@@ -29,11 +31,15 @@ def _fragment(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) 
         return _with_page(visitor, build, hides_outcome)
     # A progress bar or a message belongs to the whole page.
     with served(QueuedRequest(lambda share, task: st.rerun())) as request:
-        request.queue_up()
-        write_address(visitor)
+        s = visitor.settings
         try:
-            show_player(visitor, visitor.settings, visitor.upload, build, hides_outcome(visitor))
-        except InputError:
+            if build is page_scene and s.data != "file" and SECOND_PROCESS.is_sooner(pages_waiting()):
+                build_in_second_process(s)
+            else:
+                request.queue_up()
+            write_address(visitor)
+            show_player(visitor, s, visitor.upload, build, hides_outcome(visitor))
+        except (InputError, DeclinedError):
             st.rerun()
     return True
 
