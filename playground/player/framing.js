@@ -1,4 +1,4 @@
-/** Axes around a drag: a map keeps its frame, and a curve gets a new one. @import {Panel, Projection, Scene} from "./types.js" */
+/** Axes around a drag: they stay where they can, and are fitted anew where they must. @import {Panel, Projection, Scene} from "./types.js" */
 
 /** @param {Panel} panel @param {number[][]} ranges @returns {Panel} */
 function framed(panel, [across, up]) {
@@ -35,6 +35,22 @@ export function withFramesOf(scene, views) {
     return holds ? framed(panel, [xaxis.range, yaxis.range]) : panel;
   });
   return { ...scene, stage };
+}
+
+/**
+ * After a drag, a curve keeps its axes if the run is only shorter, and still fills half of them.
+ * @param {Scene} scene @param {Panel | null} old @returns {Scene}
+ */
+export function withStepsOf(scene, old) {
+  const keep = (/** @type {Panel} */ panel) => {
+    if (panel.id !== old?.id) return panel;
+    const { xaxis } = old.figure.layout;
+    const [steps, room] = [panel.figure.layout.xaxis.range[1], xaxis.range[1]];
+    const { figure } = framed(panel, [xaxis.range, panel.figure.layout.yaxis.range]);
+    const fits = room / 2 <= steps && steps <= room && JSON.stringify(figure) === JSON.stringify(old.figure);
+    return fits ? { ...panel, figure, stamp: old.stamp } : panel;
+  };
+  return { ...scene, curves: scene.curves.map(keep) };
 }
 
 /**

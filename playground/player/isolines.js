@@ -58,26 +58,30 @@ export function outlines({ x, y, heights }, levels) {
   const [width, height] = [x.length + 2, y.length + 2];
   const bands = new Uint8Array(width * height);
   for (let row = 0; row < y.length; row++) {
-    for (let column = 0; column < x.length; column++) {
+    // Each search begins from the neighbour's band, which is seldom far off.
+    for (let column = 0, band = 1; column < x.length; column++) {
       const value = heights[row * x.length + column];
-      let band = Number.isFinite(value) ? 1 : 0;
-      while (band && value > levels[band - 1]) band++;
+      if (!Number.isFinite(value)) continue;
+      while (band > 1 && !(value > levels[band - 2])) band--;
+      while (band <= levels.length && value > levels[band - 1]) band++;
       bands[(row + 1) * width + column + 1] = band;
     }
   }
-  /** @param {number} node @returns {[number, number, number]} */
-  function place(node) {
-    const [column, row] = [(node % width) - 1, Math.floor(node / width) - 1];
-    return [x[column], y[row], heights[row * x.length + column]];
-  }
   /** @param {number} edge @param {number} level @returns {Corner} */
   function crossing(edge, level) {
-    const [from, to] = [edge >> 1, (edge >> 1) + (edge & 1 ? width : 1)];
-    const [[x0, y0, h0], [x1, y1, h1]] = [place(from), place(to)];
-    if (!bands[from]) return { x: x1, y: y1, rim: true };
-    if (!bands[to]) return { x: x0, y: y0, rim: true };
-    const t = (level - h0) / (h1 - h0);
-    return { x: x0 + t * (x1 - x0), y: y0 + t * (y1 - y0), rim: false };
+    const from = edge >> 1;
+    const up = edge & 1;
+    const column = (from % width) - 1;
+    const row = Math.floor(from / width) - 1;
+    if (!bands[from]) return { x: x[column + 1 - up], y: y[row + up], rim: true };
+    if (!bands[from + (up ? width : 1)]) return { x: x[column], y: y[row], rim: true };
+    const at = row * x.length + column;
+    const t = (level - heights[at]) / (heights[at + (up ? x.length : 1)] - heights[at]);
+    return {
+      x: x[column] + t * (x[column + 1 - up] - x[column]),
+      y: y[row] + t * (y[row + up] - y[row]),
+      rim: false,
+    };
   }
   return joinedEdges(bands, width, levels.length + 1).map((next, band) => {
     const loops = [];

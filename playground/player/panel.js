@@ -25,6 +25,12 @@ const DEPTHS = /** @type {const} */ (["ground", "under", "still", "over"]);
 let webGl;
 const hasWebGl = () => (webGl ??= Boolean(document.createElement("canvas").getContext("webgl")));
 
+/** A contour of Python's is known by its content, which often outlasts a change of run. @param {Layer} layer */
+const identityOf = (layer) =>
+  layer.kind === "Contour" && layer.heights.sum
+    ? JSON.stringify(layer, (key, value) => (key === "data" ? undefined : value))
+    : layer;
+
 export class PanelView {
   /** @type {Panel | null} */
   panel = null;
@@ -38,8 +44,8 @@ export class PanelView {
   words = "";
   /** @type {Painter[]} */
   toolPainters = [];
-  /** @type {WeakMap<Layer, Painter>} */
-  made = new WeakMap();
+  /** @type {Map<Layer | string, Painter>} */
+  made = new Map();
   stillDial = -1;
   groundIsStale = true;
   onPoint = false;
@@ -145,10 +151,11 @@ export class PanelView {
     return panel;
   }
 
-  /** A contour that is the same object as before costs nothing. @param {Layer[]} layers */
+  /** A contour that is the same as before costs nothing. @param {Layer[]} layers */
   takeLayers(layers) {
-    const painters = layers.map((layer) => this.made.get(layer) ?? painterOf(layer));
-    for (const [at, layer] of layers.entries()) this.made.set(layer, painters[at]);
+    const names = layers.map(identityOf);
+    const painters = layers.map((layer, at) => this.made.get(names[at]) ?? painterOf(layer));
+    this.made = new Map(names.map((name, at) => [name, painters[at]]));
     const [before, after] = [this.painters, painters].map((all) => all.filter((painter) => painter.ground));
     this.groundIsStale ||= before.length !== after.length || after.some((painter, at) => painter !== before[at]);
     this.painters = [...painters, ...this.toolPainters];
@@ -200,8 +207,9 @@ export class PanelView {
     const [{ panel, graph }, { theme }] = [this, this.host];
     const [width, height] = [this.area.clientWidth, this.area.clientHeight];
     if (!panel || !width || !height) return;
-    const wanted = [panel.stamp, width, height, theme.dark, theme.zoom, this.resets].join();
-    if (wanted !== this.drawn) {
+    const wanted = [panel.stamp, width, height, theme.dark, theme.zoom, devicePixelRatio, this.resets].join();
+    const moved = wanted !== this.drawn;
+    if (moved) {
       const first = !this.drawn;
       this.drawn = wanted;
       const { data, layout } = forPlotly(panel.figure, theme);
@@ -218,7 +226,7 @@ export class PanelView {
       if (first) this.listen();
       await done;
     }
-    this.refresh();
+    this.refresh(moved);
     this.followCamera();
   }
 
@@ -287,10 +295,11 @@ export class PanelView {
     this.turning = requestAnimationFrame(() => this.followCamera(now));
   }
 
-  /** After the axes have moved. */
-  refresh() {
+  /** @param {boolean} moved Whether the axes may have moved. */
+  refresh(moved = true) {
     this.plot = projectionOf(this.graph);
-    [this.stillDial, this.groundIsStale] = [-1, true];
+    this.stillDial = -1;
+    this.groundIsStale ||= moved;
     this.fitCanvases();
     this.paint();
   }
@@ -302,8 +311,9 @@ export class PanelView {
     for (const depth of DEPTHS) {
       const canvas = this.canvases[depth];
       canvas.hidden = !this.uses(depth);
-      if (!canvas.hidden && (canvas.width !== width || canvas.height !== height))
-        Object.assign(canvas, { width, height });
+      if (canvas.hidden || (canvas.width === width && canvas.height === height)) continue;
+      Object.assign(canvas, { width, height });
+      this.groundIsStale = true;
     }
   }
 

@@ -1,6 +1,6 @@
 /** Paints step k of any scene. It knows no mathematics. @import {Axis, Moment, Options, Panel, Scene, Theme} from "./types.js" */
 import { button, element } from "./dom.js";
-import { withFramesOf } from "./framing.js";
+import { withFramesOf, withStepsOf } from "./framing.js";
 import { Goal } from "./goal.js";
 import { Live } from "./live.js";
 import { clamp } from "./numbers.js";
@@ -132,7 +132,8 @@ export class Player {
       if (!scene || this.live.held || awaited !== this.awaited) return;
       const again = scene.run === this.live.base?.run && JSON.stringify(next[1]) === JSON.stringify(this.options);
       this.awaited = 0;
-      if (awaited || !again) await this.present(this.bent ? withFramesOf(scene, this.views) : scene, next[1]);
+      const framed = this.bent ? withStepsOf(withFramesOf(scene, this.views), this.glance.panel) : scene;
+      if (awaited || !again) await this.present(framed, next[1]);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;
@@ -339,7 +340,10 @@ export class Player {
   restyle() {
     if (!this.scene) return;
     this.theme = readTheme(this.root, this.scene.palette);
-    for (const view of [...this.views.values(), this.glance, this.curve]) view.draw();
+    for (const view of [...this.views.values(), this.glance, this.curve]) {
+      view.groundIsStale = true;
+      view.draw();
+    }
   }
 
   paint() {

@@ -3,7 +3,7 @@
  * @import {Follow, Live, Plane} from "./recipe.js"
  *
  * @typedef {Float32Array | Float64Array | Uint8Array} Numbers
- * @typedef {{data: Numbers, shape: number[]}} NdArray
+ * @typedef {{data: Numbers, shape: number[], sum?: number}} NdArray Python's arrays come with a checksum.
  * @typedef {"step" | "dial"} Axis
  * @typedef {{kind: "Track", values: NdArray, by: Axis[], follows_handles?: boolean, follows?: Follow | null}} Track
  * @typedef {{kind: "Product", coefficients: Track, basis: Track, link: "none" | "sigmoid" | "log_loss", follows?: Follow | null, formula?: import("./recipe.js").Code | null, given?: NdArray[]}} Product

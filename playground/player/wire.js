@@ -8,7 +8,8 @@ const ARRAY_TYPES = { float32: Float32Array, float64: Float64Array, uint8: Uint8
  * @returns {Promise<Scene>}
  */
 export async function decode(bytes) {
-  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // Not through a Blob, which is read by way of another process.
+  const inflated = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
   const buffer = await new Response(inflated).arrayBuffer();
   const length = new DataView(buffer).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
@@ -16,15 +17,15 @@ export async function decode(bytes) {
 }
 
 /**
- * @param {{offset: number, type: string, shape: number[], unit?: number, middle?: number}} entry
+ * @param {{offset: number, type: string, shape: number[], sum: number, unit?: number, middle?: number}} entry
  * @param {ArrayBuffer} buffer
  * @param {number} start
  * @returns {NdArray}
  */
-function array({ offset, type, shape, unit, middle = 0 }, buffer, start) {
+function array({ offset, type, shape, sum, unit, middle = 0 }, buffer, start) {
   const count = shape.reduce((product, size) => product * size, 1);
   const stored = new ARRAY_TYPES[type](buffer, start + offset, count);
-  if (!unit) return { data: stored, shape };
+  if (!unit) return { data: stored, shape, sum };
   const data = new Float64Array(count);
   for (let index = 0; index < count; index++) data[index] = middle + unit * stored[index];
   return { data, shape };
