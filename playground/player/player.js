@@ -185,11 +185,12 @@ export class Player {
     this.screen.classList.toggle("dp-tall", scene.stage.length > 3);
     this.screen.classList.toggle("dp-race", scene.line_headings.length > 0);
     this.arrangeDetails();
+    this.keepFutureBack();
     await this.showStage(scene.stage);
     if (this.life.signal.aborted) return;
     this.seconds = undefined;
     transport.setPlaying(position.autoplay && this.moment.step < scene.steps);
-    this.paint();
+    this.paintWords();
     this.announce();
     // The curves wait a frame, so that the main pictures are not held up by them.
     const showCurves = () => {
@@ -351,6 +352,10 @@ export class Player {
     for (const view of this.views.values()) view.paint();
     // Curves that are out of sight need not slow the pictures.
     for (const view of [this.glance, this.curve]) if (view.inSight || !this.transport.playing) view.paint();
+    this.paintWords();
+  }
+
+  paintWords() {
     // Changing text costs more than the pictures do, so a slow device changes it less often while it plays.
     const { playing, droppingFrames } = this.transport;
     if (!(playing && droppingFrames) || performance.now() - this.wroteAt > TEXT_EVERY_MS) this.write();
