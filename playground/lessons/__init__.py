@@ -80,7 +80,7 @@ def settled(s: Settings) -> Settings:
 
 
 def lesson_scene(s: Settings, upload: Upload = None) -> Scene:
-    return with_lesson_live(replace(screen_of(s).figure(settled(s)), notes=()), s, settled)
+    return with_lesson_live(replace(screen_of(s).figure(settled(s)), notes=(), afterword=""), s, settled)
 
 
 def explanation(s: Settings) -> str:

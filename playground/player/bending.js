@@ -75,6 +75,7 @@ export class Bender {
       readouts: base.readouts.map(readout),
       formulas: [],
       notes: [],
+      afterword: "",
     };
   }
 

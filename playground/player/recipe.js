@@ -47,7 +47,7 @@
  * @property {number | null} lowest
  *
  * @typedef {{run: number | null, quantities: string[], matrix: Exact | null, offset: Exact | null, ticks: Exact[] | null, formulas: Code | null, rows: number[] | null, step: number | null}} Follow
- * @typedef {{run: number, origin: Exact, axes: Exact, dual: Exact, turns: boolean}} Plane
+ * @typedef {{run: number, origin: Exact, axes: Exact, dual: Exact, turns: boolean, side: number}} Plane
  *
  * @typedef {object} Slider
  * @property {string} key

@@ -118,7 +118,8 @@ export class Rerun {
       toShown = (w) => restandardised(w, features.units, firstUnits);
       this.fromShown = (w) => restandardised(w, firstUnits, features.units);
     }
-    const given = start && problem.from_typed ? mix(Float64Array.from(start), problem.from_typed.data) : null;
+    const typed = start && Float64Array.from(start);
+    const given = typed && problem.from_typed ? mix(typed, problem.from_typed.data) : typed;
     const first = given ?? recipe.start.data;
     const w = features.fromParameters(given || recipe.typed_start ? this.fromShown(first) : first);
     const ceiling =

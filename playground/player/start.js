@@ -28,7 +28,7 @@ export function startAt(tool, view, pixel, reach = SNAP_PIXELS) {
   const [x, y] = view.roundedData(pixel).map((value, axis) => (onAxis[axis] ? 0 : value));
   const size = origin.data.length;
   const weights = Array.from(origin.data, (weight, at) => weight + x * axes.data[at] + y * axes.data[size + at]);
-  return weights.map((weight) => Number(weight.toPrecision(7)));
+  return weights.map((weight) => Number(weight.toPrecision(tool.digits)));
 }
 
 export class StartHandle {

@@ -10,6 +10,8 @@ import { remembering } from "./rerun.js";
 
 // The player refines a grid before it draws it, so this many a side are smooth.
 const LEAST_SIDE = 25;
+// As in runs/slices.py, where lengths are three times these.
+const IN_LINE = 1e-3 / 3;
 
 /**
  * @param {Ground} ground
@@ -51,7 +53,7 @@ function termsOver({ recipe, model, fromShown }, { origin, axes }, x, y) {
 }
 
 /**
- * Through the start and the first run's last step, and then as runs/slices.py chooses.
+ * Through the start, or zero, and the first run's last step, and then as runs/slices.py chooses.
  * @param {Plane} before
  * @param {Outcome[]} outcomes
  * @returns {Plane}
@@ -62,7 +64,7 @@ function planeOf(before, outcomes) {
     .map(({ quantities: { weights } }) => weights)
     .filter(({ shape }) => shape[1] === size)
     .map(({ data }) => rowsOf(/** @type {Float64Array} */ (data), size));
-  const origin = paths[0][0].slice();
+  const origin = before.side ? new Float64Array(size) : paths[0][0].slice();
   const away = (/** @type {Float64Array} */ w) => addScaled(w.slice(), -1, origin);
   const unit = (/** @type {Float64Array} */ v, least = 1e-300) =>
     addScaled(new Float64Array(size), 1 / Math.max(Math.sqrt(dot(v, v)), least), v);
@@ -76,7 +78,11 @@ function planeOf(before, outcomes) {
     across = unit(addScaled(pulled, -dot(pulled, along), along));
     for (const [at, w] of rest.entries()) heights[at] = dot(w, across);
   }
-  if (total(heights) < 0) across = across.map((value) => -value);
+  const aside = addScaled(rest[0].slice(), -dot(rest[0], along), along);
+  const offLine = Math.sqrt(dot(aside, aside)) > IN_LINE;
+  if (offLine) across = unit(aside);
+  const upward = offLine ? before.side : -dot(across, outcomes[0].quantities.gradients.data);
+  if (upward < 0) across = across.map((value) => -value);
   return {
     ...before,
     origin: { data: origin, shape: [size] },

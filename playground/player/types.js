@@ -20,7 +20,7 @@
  * @typedef {{kind: "Ghost", values: NdArray, colour: string}} Ghost A pinned path or curve, made by the player.
  * @typedef {Trail | Field | Marks | Cursor | HessianAxes | Chord | Contour | Graph | Ghost} Layer
  *
- * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray, snaps: boolean}} Pick
+ * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray, snaps: boolean, digits: number}} Pick
  * @typedef {{kind: "Scrub", target: Axis, positions: NdArray | null}} Scrub
  * @typedef {{kind: "Hover", points: NdArray}} Hover
  * @typedef {{kind: "Handles", points: NdArray}} Handles
@@ -62,6 +62,7 @@
  * @property {Scale | null} dial
  * @property {Scale | null} timeline
  * @property {string[]} notes
+ * @property {string} afterword
  * @property {string} intro
  * @property {string} opens
  * @property {Readout[]} gauges

@@ -16,12 +16,15 @@ export class Words {
   captions = element("div", { class: "dp-captions" });
   card = element("div", { class: "dp-card" }, this.formulas, this.readouts, this.captions);
   notes = element("div", { class: "dp-notes" });
+  afterword = element("p");
 
   /** @param {Scene} scene @param {boolean} folded Whether quiet captions are here, and not under their panels. */
   load(scene, folded) {
     const typeset = String(this.scene?.formulas);
     this.scene = scene;
     setText(this.intro, scene.intro);
+    setText(this.afterword, scene.afterword);
+    this.afterword.hidden = !scene.afterword;
     if (typeset !== String(scene.formulas)) {
       const cells = scene.formulas.flatMap(([label, mathml]) => {
         const formula = element("span");
@@ -45,7 +48,7 @@ export class Words {
         .filter((panel) => folded && panel.quiet)
         .map(({ title, caption }) => element("p", {}, element("b", {}, `${title}. `), caption)),
     );
-    this.notes.replaceChildren(...scene.notes.map((note) => element("p", {}, note)));
+    this.notes.replaceChildren(...scene.notes.map((note) => element("p", {}, note)), this.afterword);
   }
 
   /** @param {Readout} readout */
@@ -64,6 +67,7 @@ export class Words {
   /** @param {Moment} moment */
   paint(moment) {
     for (const [readout, number] of this.numbers) setText(number, read(readout, moment));
+    this.afterword.classList.toggle("dp-away", moment.step !== this.scene?.steps);
   }
 }
 

@@ -11,13 +11,16 @@ from playground.models.objective import DataObjective
 from playground.models.problem import FitProblem
 
 POWER_ITERATIONS = 25
+# A start that is off a line by less than this share of its length is off it only by rounding.
+IN_LINE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
 class Slice:
     """The point at coordinates u is `origin + u @ axes`; `dual` takes weights back to coordinates.
 
-    `anchor` is the optimum or, where there is none, the last iterate.
+    `anchor` is the optimum or, where there is none, the last iterate. A plane that is `through_zero` has its origin
+    there, and not at the start.
     """
 
     origin: Array
@@ -25,6 +28,7 @@ class Slice:
     dual: Array
     start: Array
     anchor: Array
+    through_zero: bool = False
 
     @property
     def is_exact(self) -> bool:
@@ -57,8 +61,8 @@ class Slice:
 
     def frame(self) -> View:
         """Around the start and the anchor, whatever the path does in between."""
-        ends = self.coordinates(np.vstack([self.start, self.anchor]))
-        distance = float(np.linalg.norm((ends[1] - ends[0]) @ self.axes))
+        ends = self.coordinates(np.vstack([self.anchor, self.start, *[self.origin] * self.through_zero]))
+        distance = float(np.linalg.norm((ends[1:] - ends[0]) @ self.axes, axis=1).max())
         if distance <= 1e-9 * (1 + np.linalg.norm(self.anchor)):
             distance = 1 + float(np.linalg.norm(self.anchor))
         margin = 0.5 * distance * np.linalg.norm(self.dual, axis=0)
@@ -74,8 +78,11 @@ class Slice:
         return float(np.abs(path.losses - under).max() / fall)
 
 
-def slice_for(problem: FitProblem, paths: Sequence[Trace]) -> Slice:
-    """One plane for runs that share a problem and a start."""
+def slice_for(problem: FitProblem, paths: Sequence[Trace], placed: bool = False) -> Slice:
+    """One plane for runs that share a problem and a start.
+
+    For a start that the user has `placed`, it goes through zero too, so a start that is dragged stays in its plane.
+    """
     start = paths[0].weights[0].copy()
     best = min(paths, key=lambda path: path.losses[-1])
     anchor = problem.optimum.weights if problem.optimum else best.weights[-1].copy()
@@ -84,8 +91,12 @@ def slice_for(problem: FitProblem, paths: Sequence[Trace]) -> Slice:
         unit = problem.from_own_units[0, 0] if problem.has_named_weights else 1.0
         return Slice(np.zeros(1), np.array([[unit], [0]]), np.array([[1 / unit, 0]]), start, anchor)
     if not problem.weights_are_axes:
-        axes = _plane_of(start, anchor, paths)
-        return Slice(start, axes, axes.T, start, anchor)
+        origin = np.zeros(size) if placed else start
+        axes = _plane_of(origin, anchor, paths)
+        # Downhill from the origin is always up the picture, so the picture never flips over.
+        if axes[1] @ problem.objective.value_and_gradient(origin[None])[1][0] > 0:
+            axes[1] *= -1
+        return Slice(origin, axes, axes.T, start, anchor, placed)
     if size == 2:
         return Slice(np.zeros(2), problem.from_own_units, problem.to_own_units[:, -2:], start, anchor)
     slopes = np.eye(3)[1:]
@@ -93,16 +104,19 @@ def slice_for(problem: FitProblem, paths: Sequence[Trace]) -> Slice:
     return Slice(anchor * [1, 0, 0], slopes * spread[:, None], slopes.T / spread, start, anchor)
 
 
-def _plane_of(start: Array, anchor: Array, paths: Sequence[Trace]) -> Array:
-    """Towards the anchor, and then the direction that holds most of the rest of the paths."""
-    distance = float(np.linalg.norm(anchor - start))
-    first = (anchor - start) / distance if distance else np.eye(1, len(start))[0]
+def _plane_of(origin: Array, anchor: Array, paths: Sequence[Trace]) -> Array:
+    """Towards the anchor, and then towards the start or, if that is in line, most of the rest of the paths."""
+    distance = float(np.linalg.norm(anchor - origin))
+    first = (anchor - origin) / distance if distance else np.eye(1, len(origin))[0]
     rest = np.vstack([path.weights for path in paths])
-    rest -= start
+    rest -= origin
+    aside = rest[0] - (rest[0] @ first) * first
+    if np.linalg.norm(aside) > IN_LINE * max(distance, float(np.linalg.norm(rest[0]))):
+        return np.vstack([first, aside / np.linalg.norm(aside)])
     # Steps far outside the frame count as if they were at its edge.
     rest /= np.maximum(np.sqrt(np.einsum("kp,kp->k", rest, rest)), 3 * (distance or 1))[:, None]
-    second = np.eye(1, len(start), int(np.abs(first).argmin()))[0]
-    second += np.random.RandomState(0).uniform(0, 1 / len(start), len(start))
+    second = np.eye(1, len(origin), int(np.abs(first).argmin()))[0]
+    second += np.random.RandomState(0).uniform(0, 1 / len(origin), len(origin))
     for iteration in range(POWER_ITERATIONS):
         pulled = (rest @ second) @ rest if iteration else second
         pulled = pulled - (pulled @ first) * first
@@ -110,4 +124,4 @@ def _plane_of(start: Array, anchor: Array, paths: Sequence[Trace]) -> Array:
         if length < 1e-10:
             break
         second = pulled / length
-    return np.vstack([first, second if (rest @ second).sum() >= 0 else -second])
+    return np.vstack([first, second])

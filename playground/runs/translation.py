@@ -90,6 +90,10 @@ class Start:
     choice: tuple[float, ...] | str
     seed: int
 
+    @property
+    def is_placed(self) -> bool:
+        return isinstance(self.choice, tuple)
+
     def numbers(self, size: int) -> Array:
         if isinstance(self.choice, tuple):
             if len(self.choice) != size:
@@ -106,7 +110,7 @@ class Start:
         """Typed weights that have names are in the data's own units, like those that are reported."""
         if not isinstance(problem, FitProblem):
             return self.numbers(problem.size)
-        if not (problem.has_named_weights and isinstance(self.choice, tuple)):
+        if not (problem.has_named_weights and self.is_placed):
             return problem.features.from_parameters(self.numbers(problem.features.parameters))
         size, reported = problem.to_own_units.shape
         return problem.typed_weights(self.numbers(reported if len(self.choice) == reported else size))

@@ -87,10 +87,9 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         curve_panel(quality.title, quality.curves, y_format=quality.tick_format),
     ]
     upfront, folded = _insides(run)
-    notes = [*(_diagnosis(run, quality) if s.hints else ()), *(each.summary for each in baselines)]
     return Scene(
         stage=[
-            path_panel(problem, slice_for(problem, [path]), path),
+            path_panel(problem, slice_for(problem, [path], run.start.is_placed), path),
             with_drawing(regions, s, dataset, problem.split.held_out),
             *upfront,
         ],
@@ -99,7 +98,8 @@ def fit_scene(s: Settings, run: FitRun) -> Scene:
         curves=[*(in_epochs(panel, run.optimiser) for panel in curves), *folded],
         formulas=fit_formulas(problem, run.optimiser),
         readouts=readouts,
-        notes=[*notes, *[MSE_NOTE] * bool(dataset.target), *run.notes],
+        notes=[*(each.summary for each in baselines), *[MSE_NOTE] * bool(dataset.target), *run.notes],
+        afterword=_diagnosis(run, quality) if s.hints else "",
         intro=first_screen.FIT_NUMBERS if dataset.target else first_screen.FIT,
         gauges=[Readout("loss", track_of(path, "losses")), *quality.readouts(training="")],
         runs=[run],
@@ -118,25 +118,20 @@ def _insides(run: FitRun) -> tuple[list[Panel], list[Panel]]:
     return upfront[:2], [*upfront[2:], *folded]
 
 
-def _diagnosis(run: FitRun, quality: Quality) -> list[str]:
+def _diagnosis(run: FitRun, quality: Quality) -> str:
     """The verdict judges the descent; this judges the model, where it is plainly a poor one."""
     problem, training, test = run.problem, quality.curves[0].values[-1], quality.curves[-1].values[-1]
-    simpler = "lower γ" if problem.features.kernel else "lower the degree"
+    cure = f"Raise λ or {'lower γ' if problem.features.kernel else 'lower the degree'}."
     if run.verdict.status in ("oscillating", "diverged"):
-        return []
+        return ""
     if problem.split.dataset.target:
-        overfit = test > OVERFIT_RATIO * training and not problem.is_linear
-        return [
-            f"Overfit: the error is {number(training)} on training rows, but {number(test)} on test rows. "
-            f"Raise λ or {simpler}."
-        ] * bool(overfit)
+        errors = f"the error is {number(training)} on training rows, but {number(test)} on test rows"
+        return f"Overfit: {errors}. {cure}" if test > OVERFIT_RATIO * training and not problem.is_linear else ""
     if training - test > OVERFIT_GAP and not problem.is_linear:
-        return [
-            f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. Raise λ or {simpler}."
-        ]
+        return f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. {cure}"
     if training < POOR_ACCURACY and problem.is_linear and run.verdict.status == "converged":
-        return [f"The best line gets only {training:.0%} of training rows right. If the classes curve, try a kernel."]
-    return []
+        return f"The best line gets only {training:.0%} of training rows right. If the classes curve, try a kernel."
+    return ""
 
 
 def weights_readout(run: FitRun) -> Readout:

@@ -31,6 +31,8 @@ from playground.wording import number
 LARGE_GAP = 0.25
 # The grid reaches past the frame, because plotly widens one axis to keep both at one scale.
 OVERHANG = 4.5
+# A start that is picked travels in the link, number by number.
+MOST_PICKED_WEIGHTS = 301
 
 
 def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], gap: float | None = None) -> Panel:
@@ -43,17 +45,27 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
     keys = [LegendEntry("★", "@warn", "optimum")] if problem.optimum else []
     if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
         keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "downhill"), *keys]
-    tools = []
-    if problem.weights_are_axes:
-        own = problem.to_own_units[:, -problem.features.size :]
-        tools.append(Pick(plane.origin @ own, plane.axes @ own))
     caption, faithful = _caption(problem, plane, gap), gap is None or gap <= LARGE_GAP
-    panel = Panel("contour", "Loss over the weights", figure, layers, tools, keys, caption, quiet=faithful)
+    panel = Panel(
+        "contour", "Loss over the weights", figure, layers, _picks(problem, plane), keys, caption, quiet=faithful
+    )
     followed = next((layer.points.follows for layer in layers if isinstance(layer, Trail)), None)
     if not followed or followed.of is None:
         return panel
     turns = len(plane.origin) > (3 if problem.weights_are_axes else 1)
-    return replace(panel, plane=Plane(followed.of, plane.origin, plane.axes, plane.dual, turns))
+    side = (1 if plane.coordinates(plane.start)[1] >= 0 else -1) * plane.through_zero
+    return replace(panel, plane=Plane(followed.of, plane.origin, plane.axes, plane.dual, turns, side))
+
+
+def _picks(problem: FitProblem, plane: Slice) -> list[Pick]:
+    span, features = np.vstack([plane.origin, plane.axes]), problem.features
+    if features.parameters > MOST_PICKED_WEIGHTS:
+        return []
+    if problem.has_named_weights:
+        span = span @ problem.to_own_units[:, -features.size :]
+        return [Pick(span[0], span[1:])]
+    span = features.to_parameters(span)
+    return [Pick(span[0], span[1:], digits=5)]
 
 
 def places_of(plane: Slice, path: Trace) -> Array:
@@ -121,10 +133,7 @@ def _grid(frame: View, focus: Array, aspect: float | None, side: int) -> tuple[A
 
 def _axis_titles(problem: FitProblem) -> list[str]:
     if not problem.weights_are_axes:
-        return [
-            f"from the start to the {'optimum' if problem.optimum else 'last step'}",
-            "sideways from that",
-        ]
+        return [f"towards the {'optimum' if problem.optimum else 'last step'}", "sideways from that"]
     weights = [f"weight of {name}" for name in problem.weight_names]
     return weights if len(weights) == 2 or not problem.features.bias else ["bias", *weights]
 
@@ -139,7 +148,8 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
         held = "the standardised bias" if problem.units.centre.any() else "the bias"
         which = f"A slice: {held} is held at {number(plane.origin[0])}, as at the {anchor}."
     else:
-        which = f"A plane through the start and the {anchor}, in {len(plane.origin):,} dimensions."
+        points = f"{'zero, ' * plane.through_zero}the start and the {anchor}"
+        which = f"A plane through {points}, in {len(plane.origin):,} dimensions."
     if gap is None:
         return f"{which} Paths are projected onto it."
     share = f"{max(np.ceil(100 * gap), 1):.0f}%"

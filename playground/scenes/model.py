@@ -48,6 +48,7 @@ class Plane:
     """The weights `origin + (x, y) @ axes` over which a panel shows the loss of the run `of`.
 
     `dual` takes weights to (x, y). A plane that `turns` is chosen anew for a new objective.
+    If its origin is zero and not the start, `side` is 1 for a start above the x axis, and −1 for one below.
     """
 
     of: Array
@@ -55,6 +56,7 @@ class Plane:
     axes: Array
     dual: Array
     turns: bool
+    side: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,6 +238,7 @@ class Pick:
     origin: Array
     axes: Array
     snaps: bool = False
+    digits: int = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -410,6 +413,8 @@ class Scene:
     dial: Scale | None = None
     timeline: Scale | None = None
     notes: Sequence[str] = field(default_factory=tuple)
+    # A note that would give away how the run ends, and so waits for that.
+    afterword: str = ""
     intro: str = ""
     gauges: Sequence[Readout] = ()
     # The label of a button that opens the run at the player's position on a page of its own.

@@ -55,15 +55,16 @@ def data_race_scene(s: Settings, runs: Sequence[FitRun]) -> Scene:
     for index, run in enumerate(runs):
         groups.setdefault(run.problem.digest, []).append(index)
     stage, race = [], race_settings(s)
+    differing = _differing(race, OBJECTIVE_KEYS)
     for members in groups.values():
         problem = runs[members[0]].problem
-        plane = slice_for(problem, [runs[index].path for index in members])
+        plane = slice_for(problem, [runs[index].path for index in members], runs[0].start.is_placed)
         trails = [Trail(path_track(plane, runs[index].path), RUN_COLOURS[index]) for index in members]
         panel = contour_panel(problem, plane, trails)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         own = race[members[0]]
-        apart = ", ".join(_named(own, key) for key in _differing(race, OBJECTIVE_KEYS) if TABLE[key].applies(own))
+        apart = ", ".join(_named(own, key) for key in differing if TABLE[key].applies(own))
         title = f"Loss with {apart}" if apart else panel.title
         stage.append(replace(panel, id=f"contour{members[0]}", title=title, keys=[*keys, *panel.keys], tools=tools))
     picture = data_picture(s, runs[0].problem, runs[0].path.weights[-1])

@@ -144,7 +144,7 @@ def recipe_of(run: Run, s: Settings) -> Recipe:
         if isinstance(problem, FitProblem)
         else _surface_recipe(cast(SurfaceProblem, problem)),
         start=exact(start),
-        typed_start=isinstance(run.start.choice, tuple),
+        typed_start=run.start.is_placed,
         values={"eta": optimiser.eta, "lam": s.lam, "gamma": s.gamma, **optimiser.constants},
         eta_after=optimiser.eta_after,
         steps=optimiser.steps,

@@ -78,7 +78,7 @@ def path_panel(runs: Sequence[Run]) -> Panel:
         return (curve_alone if problem.size == 1 else surface_panel)(
             cast(SurfaceProblem, problem), "surface0", [Trail(Track(places, ("dial", "step")))]
         )
-    plane = slice_for(problem, paths[:: len(paths) // 8])
+    plane = slice_for(problem, paths[:: len(paths) // 8], runs[0].start.is_placed)
     places = padded([places_of(plane, path) for path in paths])
     return contour_panel(problem, plane, [Trail(Track(places, ("dial", "step")))])
 

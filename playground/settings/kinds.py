@@ -167,7 +167,7 @@ class Box:
     """A view, or nothing to leave it to the plot."""
 
     def parse(self, text: str) -> tuple[float, ...]:
-        expected = "left, right, bottom, top, each pair rising and not enormous, such as -3,3,-2,2"
+        expected = "left, right, bottom, top, each pair rising and between −1e16 and 1e16, such as -3,3,-2,2"
         box = tuple(map(float, Numbers(range(0, 5, 4), expected).parse(text)))
         for low, high in zip(box[::2], box[1::2], strict=True):
             if not 1e-12 * max(abs(low), abs(high), 1e-18) < high - low <= 2e16:

@@ -102,7 +102,10 @@ class Race:
     def _change(self, text: str) -> tuple[str, Any]:
         key, _, value = (part.strip() for part in text.partition(":"))
         if key not in RACE_KEYS:
-            raise InputError("must list model or descent settings for each run, such as eta:0.1;eta:2,schedule:sqrt")
+            raise InputError(
+                "must list model or descent settings for each run, such as eta:0.1;eta:2,schedule:sqrt, "
+                f"and {quoted(key)} is not one"
+            )
         try:
             return key, TABLE[key].kind.parse(value)
         except InputError as error:

@@ -13,6 +13,7 @@ from playground import player
 from playground.cache import PICTURES
 from playground.data import points
 from playground.errors import InputError
+from playground.runs.fitting_start import with_fitting_start
 from playground.runs.opening import single_run
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
@@ -125,7 +126,8 @@ def _obey(event: dict[str, Any]) -> None:
         view = parse_value("view", ",".join(map(str, event["view"])))
         if s.data != "drawn":
             visitor.make_room_for_drawing()
-        visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
+        s = as_drawing(s, load_dataset(s, visitor.upload), rows, view)
+        visitor.pages[visitor.route] = with_fitting_start(replace(s, step=None), visitor.upload)
 
 
 def _slid(visitor: Visitor, moves: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Python runs one thread at a time, so a crowded server hands quick scenes to a second process, and so a second core.
 
-That process ends when its input closes, so it never outlives the server. Whatever it declines, the server builds itself.
+That process ends when its input closes, so it never outlives the server. What it declines, the server builds.
 """
 
 import os

@@ -12,6 +12,7 @@ import streamlit as st
 from playground.engine.methods import TYPED_METHOD
 from playground.errors import InputError
 from playground.lessons import lesson_settings
+from playground.runs.fitting_start import with_fitting_start
 from playground.runs.sources import Upload
 from playground.runs.stable_step import RESHAPING_KEYS, stable_preset
 from playground.scenes.pages import with_runs
@@ -149,6 +150,7 @@ class Visitor:
     def change(self, values: Mapping[str, Any]) -> None:
         """Set exactly these, as the player's tools and its advice need."""
         s = edited(self.settings, self._with_data_choices(values))
+        s = s if "start" in values else with_fitting_start(s, self.upload)
         self.pages[self.route] = permitted(self.opened.get(self.route, self.settings), s) if s.goal else s
         self.own.note(self.settings, values)
 
@@ -162,7 +164,8 @@ class Visitor:
             # The address lists even the opening runs, which nobody has edited.
             with suppress(InputError):
                 s = replace(s, runs=()) if with_runs(replace(s, runs=()), self.upload) == s else s
-        s = self.pages[self.route] = self.own.changed(s, self._with_data_choices(values))
+        s = self.own.changed(s, self._with_data_choices(values))
+        s = self.pages[self.route] = s if "start" in values else with_fitting_start(s, self.upload)
         if s.page == "fit" and s.method != TYPED_METHOD and "eta" not in values and RESHAPING_KEYS & set(values):
             # The page itself reports data that cannot be fitted.
             with suppress(InputError):

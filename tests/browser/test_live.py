@@ -148,6 +148,73 @@ def test_the_start_is_dragged_and_the_frame_stays(tab):
     assert tab.has_marker("contour", (-1, 1))
 
 
+@pytest.mark.parametrize(
+    "query", ["model=kernel&data=moons&gamma=2&eta=0.1", "model=poly&data=moons&scale=on&eta=0.01"]
+)
+def test_a_start_among_many_weights_is_dragged_and_stays_put(tab, query):
+    tab.open(f"?{query}&step=0")
+    before, place = final_loss(tab), (1, -0.8)
+    with tab.new_run():
+        tab.drag(along(tab.page.get_by_test_id("start"), 0.5), tab.pixels("contour", [place])[0], release=False)
+        expect(tab.player).to_have_attribute("data-bent", "")
+        tab.page.wait_for_timeout(500)
+        held = final_loss(tab)
+        tab.page.mouse.up()
+    assert before != held == pytest.approx(fit_of(tab.page.url).path.losses[-1], rel=1e-6)
+    assert along(tab.page.get_by_test_id("start"), 0.5) == pytest.approx(tab.pixels("contour", [place])[0], abs=4)
+    # A new λ turns the plane, and the browser must turn it as Python then does.
+    with tab.new_run():
+        slider(tab, "Penalty").focus()
+        tab.page.keyboard.down("ArrowRight")
+        shows(tab, fit_of(f"{tab.page.url}&lam={box(tab, 'λ').input_value()}"))
+        assert along(tab.page.get_by_test_id("start"), 0.5)[1] > tab.pixels("contour", [(0, 0)])[0, 1]
+        tab.page.keyboard.up("ArrowRight")
+
+
+def test_the_worker_forgets_a_kernel_that_has_changed(tab):
+    tab.open("?model=kernel&data=moons&step=20")
+    changes = [lambda: tab.type("γ as a number", "3"), lambda: tab.pick("Circles"), lambda: tab.page.go_back()]
+    for change in changes:
+        with tab.new_run():
+            change()
+        with tab.new_run():
+            slider(tab, "Step size").focus()
+            tab.page.keyboard.down("ArrowLeft")
+            shows(tab, fit_of(f"{tab.page.url}&eta={box(tab, 'η').input_value()}"))
+            tab.page.keyboard.up("ArrowLeft")
+
+
+def test_the_loss_curve_keeps_its_axis_while_the_run_fills_half_of_it(tab):
+    tab.open("?model=kernel&eta=0.5&step=20")
+    graph = tab.panel("Loss").locator(".dp-graph").element_handle()
+    for eta, kept in [("0.7", True), ("1", True), ("1.5", False)]:
+        with tab.new_run():
+            slider(tab, "Step size").focus()
+            tab.page.keyboard.down("ArrowRight")
+            expect(tab.player).to_have_attribute("data-bent", "")
+            tab.page.keyboard.up("ArrowRight")
+        steps = fit_of(f"?model=kernel&eta={eta}").path.steps
+        assert (steps >= 150) == kept
+        tab.page.wait_for_timeout(300)
+        tab.page.wait_for_function("([g, end]) => g.layout.xaxis.range[1] === end", arg=[graph, 300 if kept else steps])
+
+
+def test_on_a_phone_the_sliders_are_in_sight_with_the_path(new_tab):
+    tab = new_tab(viewport={"width": 390, "height": 844}, user_agent="Mobi", has_touch=True).open("?step=5")
+    expect(tab.panel("contour")).to_be_in_viewport(ratio=1)
+    expect(slider(tab, "Step size")).to_be_in_viewport(ratio=1)
+    slider(tab, "Step size").click(trial=True)
+
+
+def test_the_word_on_a_poor_model_waits_for_the_end(tab):
+    tab.open("?data=circles&eta=1&step=1")
+    word = tab.player.get_by_text("try a kernel")
+    expect(word).to_be_attached()
+    expect(word).to_be_hidden()
+    tab.button("How does it end?").click()
+    expect(word).to_be_visible()
+
+
 @pytest.mark.parametrize("query", ["n=30&scale=on", "n=30&model=kernel"])
 def test_a_point_is_dragged_with_the_tools_shut(tab, query):
     tab.open(f"?{query}&step=300")

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 import playground
+from playground.cache import PICTURES
 from playground.engine.methods import METHODS
 from playground.engine.schedules import SCHEDULES
+from playground.runs.advice import advised
 from playground.scenes.pages import page_scene
 from playground.settings.edits import edited
 from playground.settings.links import read_query
 from playground.surfaces.named import SURFACES
-from tests.support import CLASS_GENERATORS, settings
+from tests.support import CLASS_GENERATORS, fitted, settings
 
 
 def ordinary_case(rng):
@@ -88,6 +90,20 @@ def test_raw_units_are_cured_by_standardising(tmp_path, eta):
 def test_each_cause_has_its_own_cure(given, cause, key):
     result = playground.fit(**given)
     assert (result.cause, key in result.advice) == (cause, True)
+
+
+@pytest.mark.parametrize("query", ["", "model=kernel&data=moons", "method=momentum&data=stretched"])
+def test_advice_is_the_same_whatever_was_tried_before(query):
+    def advice(eta):
+        return advised(settings(f"{query}&eta={eta}"), fitted(f"{query}&eta={eta}")).verdict.advice
+
+    etas = [0.001, 500, 0.003, 0.0001]
+    in_turn, alone = list(map(advice, etas)), []
+    for eta in etas:
+        PICTURES.clear()
+        alone.append(advice(eta))
+    assert in_turn == alone
+    assert any(alone)
 
 
 def test_the_button_in_a_race_changes_only_its_own_run():

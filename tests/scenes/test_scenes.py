@@ -103,6 +103,37 @@ def test_a_click_on_the_contour_starts_the_run_there(query):
     np.testing.assert_allclose(only(Trail, scene_for(f"{query}&start={start}").stage[0]).points.values[0], place)
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        MOONS,
+        f"{MOONS}&eta=60",
+        f"{MOONS}&bias=none&kernel=laplace",
+        f"{MOONS}&form=columns&eta=0.01",
+        "model=poly&data=moons&degree=3&scale=on",
+    ],
+)
+def test_a_start_picked_among_many_weights_stays_where_it_was_put(query):
+    """Twice over, and with the digits that the link keeps."""
+    panel = scene_for(query).stage[0]
+    for place in np.array([[0.7, -0.9], [-0.2, 0.4], [0.5, 0]]):
+        pick = only(Pick, panel)
+        start = ",".join(f"{value:.{pick.digits}g}" for value in pick.origin + place @ pick.axes)
+        panel = scene_for(f"{query}&start={start}").stage[0]
+        np.testing.assert_allclose(only(Trail, panel).points.values[0], place, atol=2e-3)
+        assert panel.caption.startswith("A plane through zero, the start and the optimum")
+
+
+def test_a_start_too_long_for_a_link_is_not_offered():
+    assert [len(scene_for(f"model=kernel&test=0&steps=1&n={n}").stage[0].tools) for n in (300, 301)] == [1, 0]
+
+
+def test_the_loss_axis_starts_at_zero_and_is_the_same_for_every_calm_eta():
+    slow, fast = (scene_for(f"eta={eta}").curves[0].figure["layout"]["yaxis"]["range"] for eta in (0.001, 1))
+    assert slow == fast
+    assert slow[0] < 0 < np.log(2) < slow[1]
+
+
 def test_a_runaway_path_does_not_change_the_frame():
     calm, wild = (scene_for(f"{MOONS}&eta={eta}").stage[0].figure["layout"]["xaxis"]["range"] for eta in (1, 500))
     assert wild == pytest.approx(calm)

@@ -30,6 +30,17 @@ def test_the_safe_step_button_keeps_to_the_budget():
     assert app.session_state["visitor"].settings.eta == 0.5
 
 
+def test_a_kernels_start_lasts_for_as_long_as_the_count_of_rows():
+    start = ",".join(["0.1"] * 25)
+    app = opened(model="kernel", n="30", start=start, show="n,data,eta")
+    visitor = app.session_state["visitor"]
+    visitor.choose({"data": "moons"})
+    assert len(visitor.settings.start) == 25
+    app.select_slider(key="setting-n").set_value(50).run()
+    assert (alerts(app), visitor.settings.start) == ("", "zero")
+    assert "start has 25 numbers" in alerts(opened(model="kernel", n="50", start=start))
+
+
 def test_a_refused_table_is_named_until_another_arrives():
     app = opened(data="file", x1="height")
     app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1\n").run()

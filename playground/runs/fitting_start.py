@@ -1,0 +1,22 @@
+"""A kernel model's start has a number for each training row, so it cannot outlast a change in their count."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from playground.data.split import hold_out
+from playground.errors import InputError
+from playground.runs.sources import Upload, load_dataset
+from playground.settings.table import Settings, on_data
+
+
+def with_fitting_start(s: Settings, upload: Upload) -> Settings:
+    if isinstance(s.start, str) or s.model != "kernel" or not on_data(s):
+        return s
+    # The page itself reports data that cannot be used.
+    with suppress(InputError):
+        rows = np.count_nonzero(~hold_out(load_dataset(s, upload), s.test, s.seed))
+        if len(s.start) != rows + (s.bias != "none"):
+            return replace(s, start="zero")
+    return s
