@@ -66,6 +66,10 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
     tools = [tool for tool, key in TOOLS.items() if key in (s.show or s.adjustable or TOOLS.values())]
     # Advice may change any setting, so its button is for a page that shows them all.
     tools += [] if s.show else ["Advice"]
+    if not is_current:
+        # A start that was refused can be moved again.
+        only_start = without_viewing(replace(s, start=visitor.settings.start)) == without_viewing(visitor.settings)
+        tools = ["Pick"] if only_start and "Pick" in tools else []
     options = {
         "assets": assets_url(),
         "key": visitor.route,
@@ -75,7 +79,7 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         "dial": s.dial,
         "speed": s.speed,
         "layout": "classroom" if s.classroom else "lesson" if s.lesson else "page",
-        "tools": tools if is_current else [],
+        "tools": tools,
         # A link or an export would lack the weights that are being checked.
         "share": is_current and s.page != "check",
         "hideOutcome": hides_outcome,

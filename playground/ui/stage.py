@@ -1,6 +1,7 @@
 """The player's place on a page. After a drag it is built again alone, unless something else shows what was dragged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import count
 
 import streamlit as st
 
@@ -20,31 +21,6 @@ HidesOutcome = Callable[[Visitor], bool]
 
 def show_stage(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
     """Show the run; whether that worked."""
-    played = _fragment(visitor, build, hides_outcome)
-    listen_to_player()
-    return played
-
-
-@st.fragment(key=STAGE)
-def _fragment(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
-    if not visitor.only_in_player:
-        return _with_page(visitor, build, hides_outcome)
-    # A progress bar or a message belongs to the whole page.
-    with served(QueuedRequest(lambda share, task: st.rerun())) as request:
-        s = visitor.settings
-        try:
-            if build is page_scene and s.data != "file" and SECOND_PROCESS.is_sooner(pages_waiting()):
-                build_in_second_process(s)
-            else:
-                request.queue_up()
-            write_address(visitor)
-            show_player(visitor, s, visitor.upload, build, hides_outcome(visitor))
-        except (InputError, DeclinedError):
-            st.rerun()
-    return True
-
-
-def _with_page(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome) -> bool:
     s = visitor.settings
     if on_data(s) and s.data == "file" and visitor.upload is None:
         st.info("Upload or paste a table: a row for each example, with its features and its label.")
@@ -52,16 +28,44 @@ def _with_page(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome)
         return False
     if decimal_question(visitor):
         return False
-    with visitor.reporting():
-        show_player(visitor, s, visitor.upload, build, hides_outcome(visitor))
-        return True
-    if visitor.route in visitor.last_shown:
-        with visitor.reporting():
-            show_player(visitor, *visitor.last_shown[visitor.route], build, hides_outcome(visitor))
-            visitor.messages[-1] += " The picture still shows the last settings that worked."
-    else:
+    played = _fragment(visitor, build, hides_outcome, count())
+    listen_to_player()
+    if visitor.route not in visitor.last_shown:
         # With no player, its sliders would be out of reach.
         with st.container(horizontal=True, gap="medium"):
             keys = [key for key in SLIDER_KEYS if key in (s.show or s.adjustable or SLIDER_KEYS)]
             Controls(s, compact=True, in_player=()).show(*keys)
+    return played
+
+
+@st.fragment(key=STAGE)
+def _fragment(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome, calls: Iterator[int]) -> bool:
+    """The first call is the page's. No widget belongs in here, because using it would not build the page again."""
+    return (_alone if next(calls) else _with_page)(visitor, build, hides_outcome(visitor))
+
+
+def _with_page(visitor: Visitor, build: BuildScene, hides_outcome: bool) -> bool:
+    with visitor.reporting():
+        show_player(visitor, visitor.settings, visitor.upload, build, hides_outcome)
+        return True
+    if visitor.route in visitor.last_shown:
+        with visitor.reporting():
+            show_player(visitor, *visitor.last_shown[visitor.route], build, hides_outcome)
+            visitor.messages[-1] += " The picture still shows the last settings that worked."
     return False
+
+
+def _alone(visitor: Visitor, build: BuildScene, hides_outcome: bool) -> bool:
+    """A run that needs a progress bar or a message asks for the whole page, where those belong."""
+    s = visitor.settings
+    with served(QueuedRequest(lambda share, task: st.rerun())) as request:
+        try:
+            if build is page_scene and s.data != "file" and SECOND_PROCESS.is_sooner(pages_waiting()):
+                build_in_second_process(s)
+            else:
+                request.queue_up()
+            write_address(visitor)
+            show_player(visitor, s, visitor.upload, build, hides_outcome)
+        except (InputError, DeclinedError):
+            st.rerun()
+    return True

@@ -1,12 +1,11 @@
 """After a drag only the player is built again, which is right only if nothing else shows what was dragged."""
 
-import re
-
 import pytest
 import streamlit as st
+from streamlit.testing.v1 import AppTest
 
 from playground.ui.visitor import DRAGGED_KEYS
-from tests.ui.test_pages import opened
+from tests.ui.test_pages import APP
 
 DRAGGED_TO = {"eta": 0.0123, "lam": 0.456, "beta": 0.789, "gamma": 3.21, "eta_after": ((3, 0.0654),)}
 PAGES = [
@@ -14,7 +13,7 @@ PAGES = [
     ("app.py", {"model": "kernel", "method": "momentum"}),
     ("app.py", {"rule": "w = w - eta*tanh(g)"}),
     ("app.py", {"classroom": "on"}),
-    ("app.py", {"goal": "loss<0.3", "show": "eta"}),
+    ("app.py", {"goal": "converged", "show": "eta"}),
     ("pages/surfaces.py", {"method": "momentum"}),
     ("pages/compare.py", {"compare": "race"}),
     ("pages/lessons.py", {"lesson": "8"}),
@@ -23,7 +22,7 @@ PAGES = [
 
 def around_the_player(app):
     parts = [part for part in app._tree if part.type != "bidi_component" and hasattr(part, "proto")]
-    return [re.sub(r"\$\$ID-\w+|set_value: true", "", str(part.proto)).split() for part in parts]
+    return [str(part.proto) for part in parts]
 
 
 @pytest.mark.parametrize("unfolded", [False, True])
@@ -31,10 +30,9 @@ def around_the_player(app):
 def test_the_rest_of_the_page_would_have_stayed_the_same(script, query, unfolded, monkeypatch):
     expander = st.expander
     monkeypatch.setattr(st, "expander", lambda title, **options: expander(title, **options | {"expanded": unfolded}))
-    app = opened().switch_page(script)
-    app.query_params.clear()
+    app = AppTest.from_file(str(APP), default_timeout=60).switch_page(script)
     app.query_params.update(query)
-    visitor = app.run().session_state["visitor"]
+    visitor = app.run().run().session_state["visitor"]
     assert not app.exception
     allowed = visitor.only_in_player
     if query.keys() & {"goal", "lesson", "compare"}:
