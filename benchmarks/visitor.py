@@ -49,7 +49,7 @@ class Visitor:
 
     def __init__(self, url: str, query: str) -> None:
         self.url, self.query = url, query
-        self.post = ""
+        self.post, self.page = "", 0
 
     async def arrive(self, paths: Sequence[str] = ()) -> float:
         began = time.perf_counter()
@@ -64,7 +64,8 @@ class Visitor:
         message = BackMsg()
         message.rerun_script.query_string = self.query
         if key:
-            event = {"event": "event", "value": {"slid": [{"set": {key: f"{value:.6g}"}}], "number": time.time()}}
+            slid = [{"set": {key: f"{value:.6g}"}}]
+            event = {"event": "event", "value": {"slid": slid, "number": time.time(), "page": self.page}}
             message.rerun_script.widget_states.widgets.add(id=self.post, json_value="{}")
             trigger = _make_trigger_id(self.post, "events")
             message.rerun_script.widget_states.widgets.add(id=trigger, json_trigger_value=json.dumps([event]))
@@ -81,7 +82,7 @@ class Visitor:
                 faults.append(element.exception.message or element.html.body)
             played |= element.bidi_component.component_name == "player"
             if element.bidi_component.component_name == "post":
-                self.post = element.bidi_component.id
+                self.post, self.page = element.bidi_component.id, json.loads(element.bidi_component.json)["page"]
         if faults or not played:
             raise RefusedError(*faults)
         if key and float(dict(parse_qsl(self.query))[key]) != float(f"{value:.6g}"):

@@ -1,10 +1,9 @@
 """Feature maps φ. Every model is f(x) = wᵀφ(x); they differ only here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import block_diag, solve_triangular
 
 from playground import estimates, work
 from playground.arrays import Array, Indices
@@ -47,16 +46,12 @@ class Features:
         first = int(self.bias)
         return np.concatenate([parameters[:first], parameters[first:] @ self.phi[:, first:]])
 
-    def to_parameters(self, weights: Array) -> Array:
-        """For each row of `weights`, the smallest (b, α) that gives it. Those lose least by being rounded."""
+    def to_parameters(self) -> Array:
+        """The matrix M for which `w @ M` is the smallest (b, α) that gives w. That one loses least by being rounded."""
         if self.pivots is None:
-            return weights
+            return np.eye(self.size)
         first = int(self.bias)
-        return np.hstack([weights[:, :first], weights[:, first:] @ self._to_alphas])
-
-    @cached_property
-    def _to_alphas(self) -> Array:
-        return np.linalg.pinv(self.phi[:, int(self.bias) :], rtol=1e-5).astype(float)
+        return block_diag(np.eye(first), np.linalg.pinv(self.phi[:, first:], rtol=1e-5)).astype(float)
 
     def design(self, x: Array) -> Array:
         """Columns for any points `x`, such that their scores are `coefficients(w) @ design(x).T`."""

@@ -1,7 +1,8 @@
 /**
- * The Streamlit component through which the player's events reach Python.
- * @param {{setTriggerValue: (name: string, value: object) => void}} component
+ * The Streamlit component through which the player's events reach Python. Each names the last page that arrived whole.
+ * @param {{data: {page: number}, setTriggerValue: (name: string, value: object) => void}} component
  */
-export default function ({ setTriggerValue }) {
-  Object.assign(globalThis, { descentPost: (/** @type {object} */ event) => setTriggerValue("event", event) });
+export default function ({ data, setTriggerValue }) {
+  const descentPost = (/** @type {object} */ event) => setTriggerValue("event", { ...event, ...data });
+  Object.assign(globalThis, { descentPost });
 }

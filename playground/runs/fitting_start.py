@@ -8,15 +8,16 @@ import numpy as np
 from playground.data.split import hold_out
 from playground.errors import InputError
 from playground.runs.sources import Upload, load_dataset
-from playground.settings.table import Settings, on_data
+from playground.settings.table import Settings, on_data, race_settings, racing
 
 
 def with_fitting_start(s: Settings, upload: Upload) -> Settings:
-    if isinstance(s.start, str) or s.model != "kernel" or not on_data(s):
+    kernels = [each for each in (race_settings(s) if racing(s) and s.runs else [s]) if each.model == "kernel"]
+    if isinstance(s.start, str) or not (kernels and on_data(s)):
         return s
     # The page itself reports data that cannot be used.
     with suppress(InputError):
         rows = np.count_nonzero(~hold_out(load_dataset(s, upload), s.test, s.seed))
-        if len(s.start) != rows + (s.bias != "none"):
+        if any(len(s.start) != rows + (each.bias != "none") for each in kernels):
             return replace(s, start="zero")
     return s

@@ -64,7 +64,7 @@ def _picks(problem: FitProblem, plane: Slice) -> list[Pick]:
     if problem.has_named_weights:
         span = span @ problem.to_own_units[:, -features.size :]
         return [Pick(span[0], span[1:])]
-    span = features.to_parameters(span)
+    span = span @ PROBLEMS.get((_picks, problem.features_digest), features.to_parameters)
     return [Pick(span[0], span[1:], digits=5)]
 
 

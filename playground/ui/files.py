@@ -104,6 +104,8 @@ def _take(visitor: Visitor, slot: str, content: bytes, name: str, is_new: bool) 
             _take_table(visitor, table, len(content))
     if is_new:
         _keep(slot, content, name)
+    if is_new and slot == TEST_TABLE:
+        visitor.refit_start()
 
 
 def _keep(slot: str, content: bytes, name: str) -> None:
@@ -195,6 +197,7 @@ def _remove_test_table() -> None:
     if isinstance(visitor.upload, Table):
         visitor.upload = visitor.upload.with_test(None)
         keeper.forget(TEST_TABLE)
+        visitor.refit_start()
 
 
 def preview(visitor: Visitor) -> None:

@@ -16,7 +16,7 @@ from playground.ui.controls import Controls
 from playground.ui.exercise import show_task
 from playground.ui.files import experiment_opener, file_controls, preview, read_arrivals
 from playground.ui.offer import show_offer
-from playground.ui.player import BuildScene
+from playground.ui.player import BuildScene, listen_to_player
 from playground.ui.predictions import keep_predictions
 from playground.ui.queueing import QueuedRequest, served
 from playground.ui.share import share_dialog
@@ -59,6 +59,7 @@ class Page:
 def run_page(page: Page) -> None:
     visitor = current()
     visitor.only_in_player, visitor.on_page = frozenset(), set()
+    visitor.pages_built += 1
     if visitor.arrive(page.route, st.query_params.to_dict()) is Rerun.EXPERIMENT:
         st.switch_page(SCRIPTS[visitor.experiment_route])
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
@@ -70,7 +71,7 @@ def run_page(page: Page) -> None:
         beside = page.story and not visitor.settings.classroom
         story, main = st.columns([3, 7], gap="medium") if beside else (None, st.container())
         with main, st.container(gap="xsmall"):
-            strip, stage, below = (st.container(key=name) for name in ("strip", "stage", "below"))
+            strip, stage, below, post = (st.container(key=name) for name in ("strip", "stage", "below", "post"))
     with served(QueuedRequest(lambda share, task: progress.progress(min(share, 1.0), f"{task}…"))) as request:
         request.queue_up()
         read_arrivals(visitor)
@@ -111,6 +112,8 @@ def run_page(page: Page) -> None:
         share_dialog(Exporter(replace(s, **visitor.share_position), visitor.upload, page.build, page.settle))
     elif played and is_quick and not (shown or page.story or visitor.own.offer or visitor.own.remark):
         visitor.only_in_player = DRAGGED_KEYS - visitor.on_page
+    with post:
+        listen_to_player(visitor)
 
 
 def menu(name: str = "main") -> None:

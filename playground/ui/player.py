@@ -13,7 +13,6 @@ from playground import player
 from playground.cache import PICTURES
 from playground.data import points
 from playground.errors import InputError
-from playground.runs.fitting_start import with_fitting_start
 from playground.runs.opening import single_run
 from playground.runs.sources import Upload, as_drawing, load_dataset
 from playground.scenes.model import Scene
@@ -96,10 +95,12 @@ def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene
         visitor.last_shown[visitor.route] = (s, visitor.upload)
 
 
-def listen_to_player() -> None:
-    """Events come through a component outside the player's fragment, since only those can cut a long run short."""
-    with st.container(key="post"):
-        _post(key=POST, on_event_change=_on_event)
+def listen_to_player(visitor: Visitor) -> None:
+    """Events come through a component outside the player's fragment, since only those can cut a long run short.
+
+    It is the last part to be sent, so a browser that has its number has the whole page.
+    """
+    _post(key=POST, data={"page": visitor.pages_built}, on_event_change=_on_event)
 
 
 def _on_event() -> None:
@@ -107,7 +108,8 @@ def _on_event() -> None:
     before, only_in_player = vars(visitor.settings), visitor.only_in_player
     _obey(event)
     changed = {key for key, value in vars(visitor.settings).items() if value != before[key]}
-    if only_in_player and changed <= only_in_player and event.keys() == {"slid", "number"} and not visitor.messages:
+    only_slid = event.keys() == {"slid", "number", "page"} and event["page"] == visitor.pages_built
+    if only_slid and only_in_player and changed <= only_in_player and not visitor.messages:
         visitor.only_in_player = only_in_player
         st.rerun(STAGE)
 
@@ -130,8 +132,8 @@ def _obey(event: dict[str, Any]) -> None:
         view = parse_value("view", ",".join(map(str, event["view"])))
         if s.data != "drawn":
             visitor.make_room_for_drawing()
-        s = as_drawing(s, load_dataset(s, visitor.upload), rows, view)
-        visitor.pages[visitor.route] = with_fitting_start(replace(s, step=None), visitor.upload)
+        visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
+        visitor.refit_start()
 
 
 def _slid(visitor: Visitor, moves: list[dict[str, Any]]) -> dict[str, Any]:

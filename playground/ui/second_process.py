@@ -46,9 +46,7 @@ class SecondProcess:
         turn, scene = object(), None
         try:
             if self.queue.reaches_front(turn, QUEUE_SECONDS) and (process := self.process):
-                with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-                    _send(s, cast(IO[bytes], process.stdin))
-                    scene = pickle.load(cast(IO[bytes], process.stdout))
+                scene = _ask(process, s)
         finally:
             self.queue.leave(turn)
         if scene is None:
@@ -60,7 +58,7 @@ class SecondProcess:
         # Not multiprocessing, whose child would run Streamlit's `__main__`, which is a page.
         command, path = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
         with (
-            suppress(OSError, EOFError),
+            suppress(OSError, EOFError, pickle.UnpicklingError),
             subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | path) as process,
         ):
             pickle.load(cast(IO[bytes], process.stdout))
@@ -68,6 +66,20 @@ class SecondProcess:
             process.wait()
             self.process = None
             self._may_start.release()
+
+
+def _ask(process: "subprocess.Popen[bytes]", s: Settings) -> bytes | None:
+    """One that does not answer in time is ended, which also ends the wait for it."""
+    patience = threading.Timer(QUEUE_SECONDS, process.kill)
+    patience.start()
+    try:
+        _send(s, cast(IO[bytes], process.stdin))
+        return cast(bytes | None, pickle.load(cast(IO[bytes], process.stdout)))
+    except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        process.kill()
+        return None
+    finally:
+        patience.cancel()
 
 
 class _QuickOnly(work.Supervisor):
@@ -87,13 +99,16 @@ def _answer_the_server() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
     cache.PROBLEMS.capacity = cache.PICTURES.capacity = CACHE_BYTES
-    _send("ready", sys.stdout.buffer)
+    # Whatever a library prints goes to the log, and not among the answers.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    _send("ready", answers)
     with suppress(EOFError, BrokenPipeError), work.supervised(_QuickOnly()):
         while True:
             s, scene = pickle.load(sys.stdin.buffer), None
             with suppress(InputError, DeclinedError):
                 scene = encode(page_scene(s))
-            _send(scene, sys.stdout.buffer)
+            _send(scene, answers)
 
 
 SECOND_PROCESS = SecondProcess()

@@ -11,7 +11,7 @@ from playground.settings.table import SLIDER_KEYS, on_data
 from playground.ui.controls import Controls
 from playground.ui.files import table_inputs
 from playground.ui.pickers import decimal_question
-from playground.ui.player import STAGE, BuildScene, build_in_second_process, listen_to_player, show_player
+from playground.ui.player import STAGE, BuildScene, build_in_second_process, show_player
 from playground.ui.queueing import QueuedRequest, pages_waiting, served
 from playground.ui.second_process import SECOND_PROCESS, DeclinedError
 from playground.ui.visitor import Visitor, write_address
@@ -29,7 +29,6 @@ def show_stage(visitor: Visitor, build: BuildScene, hides_outcome: HidesOutcome)
     if decimal_question(visitor):
         return False
     played = _fragment(visitor, build, hides_outcome, count())
-    listen_to_player()
     if visitor.route not in visitor.last_shown:
         # With no player, its sliders would be out of reach.
         with st.container(horizontal=True, gap="medium"):

@@ -77,6 +77,7 @@ class Visitor:
     on_page: set[str] = field(default_factory=set)
     # The settings that may change without the page being built again: none, until it is whole.
     only_in_player: frozenset[str] = frozenset()
+    pages_built: int = 0
     written_address: dict[str, str] = field(default_factory=dict)
     widget_used: bool = False
     # The page of an experiment that has been opened and not yet shown.
@@ -170,6 +171,10 @@ class Visitor:
             # The page itself reports data that cannot be fitted.
             with suppress(InputError):
                 self.pages[self.route] = self.own.with_fitted_eta(s, stable_preset(s, self.upload))
+
+    def refit_start(self) -> None:
+        """After the rows have changed by other means than a setting."""
+        self.pages[self.route] = with_fitting_start(self.settings, self.upload)
 
     def _with_data_choices(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         if values.get("data", self.settings.data) == self.settings.data:

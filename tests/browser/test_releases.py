@@ -49,6 +49,22 @@ def test_a_release_that_is_refused_gets_its_message_and_the_next_clears_it(tab):
     expect(tab.alert).to_have_count(0)
 
 
+def test_a_browser_that_missed_part_of_a_page_gets_all_of_it(server):
+    async def pages_after_releases():
+        visitor, pages = Visitor(server.url, "eta=0.1"), []
+        await visitor.arrive()
+        for behind, eta in [(0, 0.2), (1, 0.3), (0, 0.4)]:
+            visitor.page -= behind
+            await visitor.rerun("eta", eta)
+            pages.append(visitor.page)
+        await visitor.socket.close()
+        return pages
+
+    # Playwright's own event loop holds this thread.
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(asyncio.run, pages_after_releases()).result() == [1, 2, 2]
+
+
 def test_a_crowd_is_served_by_two_processes(new_tab):
     async def student(url, number, until):
         visitor, releases = Visitor(url, "model=kernel"), 0

@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from playground.settings.defaults import page_defaults
 from playground.settings.edits import edited
+from playground.ui import files
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -41,6 +42,18 @@ def test_a_kernels_start_lasts_for_as_long_as_the_count_of_rows():
     assert "start has 25 numbers" in alerts(opened(model="kernel", n="50", start=start))
 
 
+def test_a_test_file_that_comes_or_goes_takes_a_kernels_start_with_it():
+    table = "a,b,y\n" + "".join(f"{row},{row % 7},{row % 2}\n" for row in range(30))
+    app = opened(data="file", model="kernel", steps="2")
+    visitor = app.text_area(key="table-text").set_value(table).run().session_state["visitor"]
+    visitor.change({"start": (0.1,) * 25})
+    app.session_state[files.ARRIVED] = [(files.TEST_TABLE, table.encode(), "test.csv", True)]
+    assert (alerts(app.run()), visitor.settings.start) == ("", "zero")
+    visitor.change({"start": (0.1,) * 31})
+    next(button for button in app.button if button.label.startswith("Remove the test file")).click().run()
+    assert (alerts(app), visitor.settings.start) == ("", "zero")
+
+
 def test_a_refused_table_is_named_until_another_arrives():
     app = opened(data="file", x1="height")
     app.text_area(key="table-text").set_value("a,b,y\n1,2,0\n2,1,1\n").run()
@@ -54,8 +67,8 @@ def test_a_refused_table_is_named_until_another_arrives():
 
 def test_a_browser_with_nothing_kept_is_soon_left_alone():
     app = opened(data="file")
-    assert len(app.get("bidi_component")) == 1
-    assert len(app.run().run().run().get("bidi_component")) == 0
+    assert "keeper-component" in [each.key for each in app.get("bidi_component")]
+    assert "keeper-component" not in [each.key for each in app.run().run().run().get("bidi_component")]
 
 
 def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):

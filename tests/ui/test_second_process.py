@@ -68,6 +68,15 @@ def test_one_that_has_died_is_replaced(second):
     assert header_of(second.encoded(settings("steps=3")))["steps"] == 3
 
 
+def test_one_that_hangs_is_ended(second, monkeypatch):
+    monkeypatch.setattr("playground.ui.second_process.QUEUE_SECONDS", 0.2)
+    psutil.Process((hung := second.process).pid).suspend()
+    with pytest.raises(DeclinedError):
+        second.encoded(settings())
+    until(lambda: second.is_sooner(CROWD) and second.process is not hung)
+    assert hung.poll() is not None
+
+
 def test_it_ends_with_a_server_that_is_killed():
     code = (
         "import time; from playground.ui.second_process import CROWD, SECOND_PROCESS as second\n"
