@@ -112,6 +112,7 @@ export class Bender {
     const result = {
       ...panel,
       plane: terrain?.plane ?? null,
+      turned: changed && terrain?.plane.turns,
       flat: panel.flat && this.panel(panel.flat, answer, edits),
       layers: panel.layers.flatMap((layer) => (outdated(layer) ? [] : follower.layer(layer))),
       keys: panel.keys

@@ -121,7 +121,9 @@ export class PanelView {
     const fallback = wanted.flat && !hasWebGl() ? wanted.flat : null;
     const panel = fallback ?? wanted;
     const picks = panel.tools.some(({ kind }) => kind === "Pick" && this.host.allows(kind));
-    const hint = `${panel.hint} ${picks ? "Drag the start, or click to move it." : ""}`.trim();
+    const stuck = panel.turned && !this.host.options.served;
+    const how = stuck ? "To move the start, press Reset first." : "Drag the start, or click to move it.";
+    const hint = `${panel.hint} ${picks ? how : ""}`.trim();
     const words = JSON.stringify([
       panel.id,
       panel.title,

@@ -130,10 +130,12 @@ export class Player {
       this.next = null;
       const scene = next && (await decode(next[0]));
       if (!scene || this.live.held || awaited !== this.awaited) return;
-      const again = scene.run === this.live.base?.run && JSON.stringify(next[1]) === JSON.stringify(this.options);
+      // The same run keeps the frame that it has.
+      const same = scene.run === this.live.base?.run ? this.live.base : null;
+      const again = same && JSON.stringify(next[1]) === JSON.stringify(this.options);
       this.awaited = 0;
       const framed = this.bent ? withStepsOf(withFramesOf(scene, this.views), this.glance.panel) : scene;
-      if (awaited || !again) await this.present(framed, next[1]);
+      if (awaited || !again) await this.present(same ?? framed, next[1]);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;

@@ -73,6 +73,7 @@ export class StartHandle {
         const trail = view.panel?.layers.find((layer) => layer.kind === "Trail");
         if (!trail) return this.hide();
         const [x, y] = slice(trail.points, { ...moment, step: 0 });
+        this.button.disabled = Boolean(view.panel?.turned);
         if (!this.held) this.place(plot.toPixel(x, y));
       },
     };
@@ -91,7 +92,7 @@ export class StartHandle {
   /** @param {[number, number]} pixel */
   move(pixel, reach = SNAP_PIXELS) {
     const { tool, view } = this;
-    if (!tool) return;
+    if (!tool || view.panel?.turned) return;
     this.held = true;
     this.place(snapped(tool, view, pixel, reach).pixel);
     view.host.live.move({ start: startAt(tool, view, this.pixel, reach) });

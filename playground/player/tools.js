@@ -22,6 +22,7 @@ export function pick(tool, view, signal) {
   /** @param {[number, number]} pixel */
   function startFrom(pixel) {
     const { host } = view;
+    if (view.panel?.turned) return;
     host.replayNextRun();
     host.live.moved.start = startAt(tool, view, pixel);
     host.live.commit();

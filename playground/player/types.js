@@ -42,6 +42,7 @@
  * @property {boolean} quiet
  * @property {boolean} upfront
  * @property {Plane | null} plane
+ * @property {boolean} [turned] The browser has turned the plane, so Pick no longer says what a place on it stands for.
  *
  * @typedef {{label: string, values: Series, style: "number" | "percent" | "count" | "total"}} Readout
  * @typedef {{text: string, changes: Record<string, string>}} AdviceButton

@@ -1,7 +1,6 @@
 """A kernel model's start has a number for each training row, so it cannot outlast a change in their count."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from playground.runs.sources import Upload, load_dataset
 from playground.settings.table import Settings, on_data, race_settings, racing
 
 
-def with_fitting_start(s: Settings, upload: Upload) -> Settings:
+def start_fits(s: Settings, upload: Upload) -> bool:
     kernels = [each for each in (race_settings(s) if racing(s) and s.runs else [s]) if each.model == "kernel"]
     if isinstance(s.start, str) or not (kernels and on_data(s)):
-        return s
+        return True
     # The page itself reports data that cannot be used.
     with suppress(InputError):
         rows = np.count_nonzero(~hold_out(load_dataset(s, upload), s.test, s.seed))
-        if any(len(s.start) != rows + (each.bias != "none") for each in kernels):
-            return replace(s, start="zero")
-    return s
+        return all(len(s.start) == rows + (each.bias != "none") for each in kernels)
+    return True

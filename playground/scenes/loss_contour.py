@@ -46,9 +46,9 @@ def contour_panel(problem: FitProblem, plane: Slice, layers: Sequence[Layer], ga
     if any(isinstance(layer, Trail) and layer.arrows for layer in layers):
         keys = [LegendEntry("●", "@path", "path"), LegendEntry("➜", "@ink", "downhill"), *keys]
     caption, faithful = _caption(problem, plane, gap), gap is None or gap <= LARGE_GAP
-    panel = Panel(
-        "contour", "Loss over the weights", figure, layers, _picks(problem, plane), keys, caption, quiet=faithful
-    )
+    picks = _picks(problem, plane)
+    caption += "" if picks else " With so many weights, the start cannot be dragged."
+    panel = Panel("contour", "Loss over the weights", figure, layers, picks, keys, caption, quiet=faithful)
     followed = next((layer.points.follows for layer in layers if isinstance(layer, Trail)), None)
     if not followed or followed.of is None:
         return panel

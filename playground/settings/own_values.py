@@ -78,6 +78,11 @@ class OwnValues:
             self.offer["eta"] = eta
         return s
 
+    def without_start(self, s: Settings) -> Settings:
+        self.values.pop(_slot(s, "start"), None)
+        self.remark = "The start is back at zero, because a kernel's start has one number for each training row."
+        return replace(s, start="zero")
+
     def accept_offer(self, s: Settings) -> Settings:
         offer, self.offer = self.offer, {}
         for key in offer:

@@ -133,6 +133,7 @@ def _obey(event: dict[str, Any]) -> None:
         if s.data != "drawn":
             visitor.make_room_for_drawing()
         visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
+        visitor.own.note(visitor.settings, {})
         visitor.refit_start()
 
 

@@ -1,6 +1,6 @@
 """One visitor's state, kept in step with the address bar."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -12,7 +12,7 @@ import streamlit as st
 from playground.engine.methods import TYPED_METHOD
 from playground.errors import InputError
 from playground.lessons import lesson_settings
-from playground.runs.fitting_start import with_fitting_start
+from playground.runs.fitting_start import start_fits
 from playground.runs.sources import Upload
 from playground.runs.stable_step import RESHAPING_KEYS, stable_preset
 from playground.scenes.pages import with_runs
@@ -151,9 +151,9 @@ class Visitor:
     def change(self, values: Mapping[str, Any]) -> None:
         """Set exactly these, as the player's tools and its advice need."""
         s = edited(self.settings, self._with_data_choices(values))
-        s = s if "start" in values else with_fitting_start(s, self.upload)
         self.pages[self.route] = permitted(self.opened.get(self.route, self.settings), s) if s.goal else s
         self.own.note(self.settings, values)
+        self.refit_start(values)
 
     def choose(self, values: Mapping[str, Any]) -> None:
         """Set these from a control, and suit the rest to them, unless a lesson or an exercise has fixed the rest."""
@@ -165,16 +165,18 @@ class Visitor:
             # The address lists even the opening runs, which nobody has edited.
             with suppress(InputError):
                 s = replace(s, runs=()) if with_runs(replace(s, runs=()), self.upload) == s else s
-        s = self.own.changed(s, self._with_data_choices(values))
-        s = self.pages[self.route] = s if "start" in values else with_fitting_start(s, self.upload)
+        self.pages[self.route] = self.own.changed(s, self._with_data_choices(values))
+        self.refit_start(values)
+        s = self.settings
         if s.page == "fit" and s.method != TYPED_METHOD and "eta" not in values and RESHAPING_KEYS & set(values):
             # The page itself reports data that cannot be fitted.
             with suppress(InputError):
                 self.pages[self.route] = self.own.with_fitted_eta(s, stable_preset(s, self.upload))
 
-    def refit_start(self) -> None:
-        """After the rows have changed by other means than a setting."""
-        self.pages[self.route] = with_fitting_start(self.settings, self.upload)
+    def refit_start(self, just_set: Container[str] = ()) -> None:
+        """After a change that may have added or taken away training rows."""
+        if "start" not in just_set and not start_fits(self.settings, self.upload):
+            self.pages[self.route] = self.own.without_start(self.settings)
 
     def _with_data_choices(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         if values.get("data", self.settings.data) == self.settings.data:

@@ -146,6 +146,10 @@ def test_the_start_is_dragged_and_the_frame_stays(tab):
     # A verdict of another height may widen one axis by a few pixels.
     assert np.array(frame_of(tab)) == pytest.approx(np.array(frame), abs=0.15)
     assert tab.has_marker("contour", (-1, 1))
+    frame = frame_of(tab)
+    tab.shared_link()
+    tab.page.wait_for_timeout(500)
+    assert frame_of(tab) == frame
 
 
 @pytest.mark.parametrize(
@@ -331,6 +335,23 @@ def test_a_saved_page_is_a_playground(new_tab, tmp_path):
         tab.drag(grip, tab.pixels(panel, [np.zeros(2)])[0])
         expect(tab.player).not_to_have_attribute("data-final-loss", before)
         tab.page.wait_for_timeout(300)
+
+
+def test_a_saved_page_moves_a_kernels_start_only_in_pythons_plane(new_tab, tmp_path):
+    s, file = settings_of("?model=kernel&eta=0.1&step=5"), tmp_path / "run.html"
+    file.write_text(standalone_page(page_scene(s), s), encoding="utf-8")
+    tab = new_tab(offline=True).open(file.as_uri())
+    start = tab.page.get_by_test_id("start")
+    tab.type("γ as a number", "3")
+    expect(start).to_be_disabled()
+    expect(tab.panel("contour")).to_contain_text("press Reset first")
+    tab.button("Reset").click()
+    expect(start).to_be_enabled()
+    before, place = tab.player.get_attribute("data-final-loss"), tab.pixels("contour", [(1, -1)])[0]
+    tab.drag(along(start, 0.5), place)
+    expect(tab.player).not_to_have_attribute("data-final-loss", before)
+    tab.page.wait_for_timeout(500)
+    assert along(start, 0.5) == pytest.approx(place, abs=3)
 
 
 def test_a_notebooks_player_is_live(tab):

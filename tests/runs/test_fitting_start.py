@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.runs.fitting_start import with_fitting_start
+from playground.runs.fitting_start import start_fits
 from tests.support import settings
 
 KERNELS, LINES = "runs=model:kernel,eta:1;model:kernel,eta:2", "runs=model:linear,eta:1;model:linear,eta:2"
@@ -22,4 +22,4 @@ KERNELS, LINES = "runs=model:kernel,eta:1;model:kernel,eta:2", "runs=model:linea
 )
 def test_a_kernels_start_needs_a_number_for_each_training_row(query, page, count, kept):
     s = settings(f"{query}&n=30&start={','.join('1' * count)}", page)
-    assert with_fitting_start(s, None).start == (s.start if kept else "zero")
+    assert start_fits(s, None) == kept

@@ -39,6 +39,7 @@ def test_a_kernels_start_lasts_for_as_long_as_the_count_of_rows():
     assert len(visitor.settings.start) == 25
     app.select_slider(key="setting-n").set_value(50).run()
     assert (alerts(app), visitor.settings.start) == ("", "zero")
+    assert any("The start is back at zero" in each.proto.body for each in app.get("html"))
     assert "start has 25 numbers" in alerts(opened(model="kernel", n="50", start=start))
 
 
