@@ -1,6 +1,7 @@
 """Drives one browser tab as a user would, and reads what is on its screen."""
 
 import io
+import re
 from contextlib import contextmanager
 
 import numpy as np
@@ -54,6 +55,10 @@ class Tab:
         # On a deep link Streamlit first looks for its server under the page's own path.
         if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
             self.errors.append(message.text)
+
+    def forgive_outage(self):
+        """What the browser logs while its server is being restarted."""
+        self.errors[:] = [error for error in self.errors if not re.search("ERR_CONNECTION|is not responding", error)]
 
     def open(self, path=""):
         self.page.goto(path if "://" in path else f"{self.url}/{path}")

@@ -22,6 +22,7 @@ def test_a_deep_link_to_a_cold_server_and_the_same_run_after_a_restart(new_tab):
         tab.page.reload()
         expect(tab.player).to_have_attribute("data-run", run)
         tab.page.close()
+    tab.forgive_outage()
 
 
 def test_under_a_prefix_and_inside_a_frame(new_tab, tmp_path):

@@ -117,7 +117,7 @@ def test_a_table_and_its_test_file_outlast_a_reload_and_a_restart_until_removed(
         stores(tab)
         tab.page.close()
         assert "Traceback" not in second.log.read_text()
-    tab.errors[:] = [error for error in tab.errors if "ERR_CONNECTION" not in error]
+    tab.forgive_outage()
 
 
 def test_a_link_to_other_columns_waits_for_its_own_table(tab, tmp_path):
