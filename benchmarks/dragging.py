@@ -43,9 +43,12 @@ def drag(browser: Browser, url: str, slider: str) -> tuple[float, float]:
         x, y, swing = _grip(page, slider)
         page.mouse.move(x, y)
         page.mouse.down()
+        # Playwright's own `move` runs scripts in the page each time, which holds it to about 32 moves a second.
+        mouse, held = page.context.new_cdp_session(page), {"type": "mouseMoved", "button": "left", "buttons": 1, "y": y}
         first, began = page.evaluate("window.bends"), time.perf_counter()
         while (elapsed := time.perf_counter() - began) < SECONDS:
-            page.mouse.move(x + swing * 2 / np.pi * np.arcsin(np.sin(np.pi * elapsed)), y)
+            across = x + swing * 2 / np.pi * np.arcsin(np.sin(np.pi * elapsed))
+            mouse.send("Input.dispatchMouseEvent", held | {"x": across})
             time.sleep(max(began + elapsed + 1 / MOVES_A_SECOND - time.perf_counter(), 0))
         return (page.evaluate("window.bends") - first) / elapsed, trip
 

@@ -18,6 +18,18 @@ const rows = ({ data, shape }) => rowsOf(/** @type {Float64Array} */ (data), dat
 /** @param {ArrayLike<number>[]} all @returns {NdArray} */
 const table = (all) => ({ data: stack(all), shape: [all.length, all[0].length] });
 
+/** The columns of several tables, as one. @param {NdArray[]} parts @returns {NdArray} */
+function sideBySide(parts) {
+  const [count, widths] = [parts[0].shape[0], parts.map(({ data, shape }) => data.length / shape[0])];
+  const width = widths.reduce((sum, each) => sum + each);
+  const data = new Float64Array(count * width);
+  for (let row = 0, at = 0; row < count; row++) {
+    for (let part = 0; part < parts.length; part++)
+      for (let column = 0; column < widths[part]; column++) data[at++] = parts[part].data[row * widths[part] + column];
+  }
+  return { data, shape: [count, width] };
+}
+
 /** Where weights lie on a plane. @param {NdArray} weights @param {Plane} plane */
 export const placesOn = (weights, { origin, dual }) =>
   table(rows(weights).map((w) => mix(addScaled(w.slice(), -1, origin.data), dual.data)));
@@ -63,8 +75,7 @@ export class Follower {
     const count = outcome.steps + 1;
     const parts = columns?.map((column) => ({ data: spread(column, count), shape: [count] })) ?? given;
     if (parts.length === 1 && !matrix && !offset && step === null) return parts[0];
-    const all = parts.map(rows);
-    const joined = all[0].map((_, k) => Float64Array.from(all.flatMap((part) => [...part[k]])));
+    const joined = rows(sideBySide(parts));
     const mapped = matrix ? joined.map((row) => mix(row, matrix.data)) : joined;
     const shifted = offset ? mapped.map((row) => addScaled(row, 1, offset.data)) : mapped;
     return step === null ? table(shifted) : fixed(shifted[step]).values;

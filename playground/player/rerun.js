@@ -25,7 +25,8 @@ export function remembering() {
 
 /** @param {ArrayLike<number>[] | number[]} rows One for each step. */
 function byStep(rows) {
-  if (typeof rows[0] === "number") return { data: Float64Array.from(rows, Number), shape: [rows.length] };
+  if (typeof rows[0] === "number")
+    return { data: new Float64Array(/** @type {number[]} */ (rows)), shape: [rows.length] };
   const data = stack(/** @type {ArrayLike<number>[]} */ (rows));
   return { data, shape: [rows.length, data.length / rows.length] };
 }
@@ -173,13 +174,19 @@ function scored(problem, { train, test, features, testDesign }, states) {
     return 1 - wrong / y.length;
   }
   /** @param {typeof train} part @param {ArrayLike<number>} scores */
-  const error = ({ y }, scores) => y.reduce((sum, value, i) => sum + (scores[i] - value) ** 2, 0) / y.length;
+  function error({ y }, scores) {
+    let sum = 0;
+    for (let i = 0; i < y.length; i++) sum += (scores[i] - y[i]) * (scores[i] - y[i]);
+    return sum / y.length;
+  }
   const coefficients = states.map(({ w }) => features.coefficients(w));
   const [own, held] = [states.map(({ scores }) => scores ?? []), coefficients.map((each) => mix(each, testDesign))];
   const alike = (problem.mean ? 1 : train.y.length) / test.y.length;
   return {
     coefficients: byStep(coefficients),
-    zeros: byStep(states.map(({ w }) => w.subarray(Number(problem.bias)).filter((value) => !value).length)),
+    zeros: byStep(
+      states.map(({ w }) => w.reduce((count, value, j) => count + Number(!value && (j > 0 || !problem.bias)), 0)),
+    ),
     penalty: byStep(states.map(({ penalty = 0 }) => penalty)),
     data_term: byStep(states.map(({ loss, penalty = 0 }) => Math.max(loss - penalty, 0))),
     train_accuracy: byStep(own.map((scores, k) => accuracy(train, scores, k))),

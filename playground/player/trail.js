@@ -44,7 +44,12 @@ export function trail({ points, colour, arrows }) {
       here = between(pixels[now], pixels[now + 1] ?? pixels[now], moment.glide);
       trace(pen, now - first + 2, (k) => (first + k > now ? here : pixels[first + k]));
       outline(stroke, colour, 2);
-      for (let k = Math.max(first, now - DOTTED_STEPS); k <= now; k++) dot(stroke, ...pixels[k]);
+      for (let k = Math.max(first, now - DOTTED_STEPS), [lastX, lastY] = [NaN, NaN]; k <= now; k++) {
+        // The last steps of a run that converges are all on one pixel.
+        if (Math.abs(pixels[k][0] - lastX) + Math.abs(pixels[k][1] - lastY) < 0.5) continue;
+        [lastX, lastY] = pixels[k];
+        dot(stroke, lastX, lastY);
+      }
       if (arrows) arrow(stroke, here, slice(arrows, moment));
     },
     top(stroke) {
