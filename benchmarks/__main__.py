@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from benchmarks import classroom, dragging, engine, latency, marking, memory, playback
 from benchmarks.report import Row
@@ -15,8 +14,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "marking": marking.measure,
     "memory": memory.measure,
     "classroom": classroom.measure,
-    "dragging-class": partial(classroom.dragging_class, 300),
-    "smaller-class": partial(classroom.dragging_class, 150),
+    "dragging-class": classroom.dragging_class,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

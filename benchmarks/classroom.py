@@ -17,7 +17,7 @@ CLASS = 100
 ARRIVAL_SECONDS, PAUSE, CHANGES = 60, 10, 12
 WAIT_TARGET = 5
 # A drag costs the server nothing, so these visitors send only its release.
-DRAGGING_PAUSE, SETTLED_SECONDS = 20, 2
+DRAGGING_CLASS, DRAGGING_PAUSE, SETTLED_SECONDS = 300, 20, 2
 # Each strains something else: long arrays, a large matrix, or the interpreter. {} is lowered until it is accepted.
 HEAVY_RUNS = (
     ("n=100000&tol=0&steps={}", 20_000),
@@ -129,9 +129,9 @@ def measure() -> Iterator[Row]:
     yield at_most("The server's peak memory", strained.megabytes, 690, " MB")
 
 
-def dragging_class(size: int) -> Iterator[Row]:
-    alone, full = lesson(size, pause=DRAGGING_PAUSE)
-    what = f"{size} visitors who drag and release every {DRAGGING_PAUSE} s"
+def dragging_class() -> Iterator[Row]:
+    alone, full = lesson(DRAGGING_CLASS, pause=DRAGGING_PAUSE)
+    what = f"{DRAGGING_CLASS} visitors who drag and release every {DRAGGING_PAUSE} s"
     yield at_most(f"{what}: errors", len(full.errors), 0, "")
     detail = f"{full.wait / alone.wait:.1f}× a lone visitor's"
     yield at_most("Their 95th-percentile wait from release to settled", full.wait, SETTLED_SECONDS, " s", detail)
