@@ -61,7 +61,9 @@ def run_page(page: Page) -> None:
     visitor.only_in_player, visitor.on_page = frozenset(), set()
     visitor.pages_built += 1
     if visitor.arrive(page.route, st.query_params.to_dict()) is Rerun.EXPERIMENT:
-        st.switch_page(SCRIPTS[visitor.experiment_route])
+        with served(QueuedRequest()):
+            query = visitor.leave_for_experiment()
+        st.switch_page(SCRIPTS[visitor.experiment_route], query_params=query)
     st.set_page_config(f"{page.route.title()} · Descent Playground", layout="wide")
     st.html(STYLE + NO_SIDEBAR * bool(visitor.settings.classroom or visitor.settings.show or page.story))
     # Made in one order on every run, so that the player keeps its place and is never rebuilt.

@@ -97,7 +97,8 @@ class Visitor:
         if self.experiment_route not in ("", route):
             return Rerun.EXPERIMENT
         if route != self.route or route not in self.pages:
-            return Rerun.LINK if query and (route, query) != self.stray_address else Rerun.MENU
+            is_link = query and route != self.experiment_route and (route, query) != self.stray_address
+            return Rerun.LINK if is_link else Rerun.MENU
         if self.widget_used:
             return Rerun.WIDGET
         return Rerun.LINK if query and query != self.written_address else Rerun.REDRAW
@@ -237,7 +238,22 @@ class Visitor:
         """Show these settings on their own page. Compare, where they came from, stays as it is."""
         self.open(s.page, write_query(s))
         self.experiment_route, self.fit_copied_to_compare = s.page, self._fit_settings()
-        self.stray_address = self.route, write_query(self.pages[s.page])
+
+    def leave_for_experiment(self) -> dict[str, str]:
+        """The query to switch page with. Written afterwards, it may leave a bare address for Back to stop at."""
+        query = self.address_of(self.pages[self.experiment_route])
+        self.stray_address = self.route, query
+        return query
+
+    def address_of(self, s: Settings) -> dict[str, str]:
+        # The page itself reports why a race cannot be set up.
+        with suppress(InputError):
+            s = s if s.lesson else with_runs(s, self.upload)
+        query = write_query(s)
+        if len(query.get("points", "")) > LONGEST_POINTS:
+            del query["points"]
+            self.messages.append("This drawing is too large for the address bar. To keep it, save it from Share.")
+        return query
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -271,14 +287,7 @@ def acknowledge() -> None:
 
 
 def write_address(visitor: Visitor) -> None:
-    s = visitor.settings
-    # The page itself reports why a race cannot be set up.
-    with suppress(InputError):
-        s = s if s.lesson else with_runs(s, visitor.upload)
-    query = write_query(s)
-    if len(query.get("points", "")) > LONGEST_POINTS:
-        del query["points"]
-        visitor.messages.append("This drawing is too large for the address bar. To keep it, save it from Share.")
+    query = visitor.address_of(visitor.settings)
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
     visitor.written_address, visitor.widget_used = query, False

@@ -66,8 +66,11 @@ def test_a_square_of_the_map_opens_on_fit_and_back_returns(tab):
     tab.page.mouse.click(*tab.pixels("map", [(1, 0.3)])[0])
     expect(tab.player).to_have_attribute("data-dial", "54")
     headline = tab.page.locator(".dp-headline").inner_text()
+    addresses = []
+    tab.page.on("framenavigated", lambda frame: addresses.append(frame.url))
     tab.button("Open this run on Fit").click()
     expect(tab.panel("regions")).to_be_visible()
+    assert addresses and all("method=momentum" in address for address in addresses)
     assert (tab.query["method"], tab.query["beta"]) == ("momentum", "0.3")
     expect(tab.page.locator(".dp-headline")).to_have_text(headline)
     expect(tab.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
