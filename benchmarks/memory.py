@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Iterator
 
 import numpy as np
-import psutil
 from playwright.sync_api import expect
 
+from benchmarks.classroom import megabytes
 from benchmarks.harness import PLAYER, Server, chromium, serve
 from benchmarks.report import DEFAULT_RUNS, Row, at_most
 from benchmarks.visitor import Visitor
@@ -22,7 +22,7 @@ async def _server_megabytes(server: Server) -> list[float]:
     for run in range(1, RUNS + 1):
         visitor.query = f"{list(DEFAULT_RUNS.values())[run % 2]}&seed={run}"
         await visitor.rerun()
-        readings.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+        readings.append(megabytes(server.pid))
     return [max(quarter) for quarter in np.array_split(readings, 4)]
 
 

@@ -134,8 +134,9 @@ export class Player {
       const same = scene.run === this.live.base?.run ? this.live.base : null;
       const again = same && JSON.stringify(next[1]) === JSON.stringify(this.options);
       this.awaited = 0;
-      const framed = this.bent ? withStepsOf(withFramesOf(scene, this.views), this.glance.panel) : scene;
-      if (awaited || !again) await this.present(same ?? framed, next[1]);
+      if (again && !awaited) return;
+      const shown = same ?? (this.bent ? withStepsOf(withFramesOf(scene, this.views), this.glance.panel) : scene);
+      await this.present(shown, next[1]);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;

@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -37,6 +37,10 @@ _post = st.components.v2.component("post", js=player.source("post.js"), isolate_
 _component = st.components.v2.component("player", js=player.with_loader("streamlit.js"), isolate_styles=False)
 
 
+def _cache_key(build: BuildScene, s: Settings, upload: Upload) -> Hashable:
+    return build, s, upload and upload.digest
+
+
 def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
     """A refusal is remembered too, since it may have come after seconds of work."""
 
@@ -46,7 +50,7 @@ def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
         except InputError as error:
             return str(error)
 
-    outcome = PICTURES.get((build, s, upload and upload.digest), attempt)
+    outcome = PICTURES.get(_cache_key(build, s, upload), attempt)
     if isinstance(outcome, str):
         raise InputError(outcome)
     return outcome
@@ -55,7 +59,7 @@ def _encoded(build: BuildScene, s: Settings, upload: Upload) -> bytes:
 def build_in_second_process(s: Settings) -> None:
     """Leave the page's scene where `show_player` will find it."""
     s = without_viewing(s)
-    PICTURES.get((page_scene, s, None), lambda: SECOND_PROCESS.encoded(s))
+    PICTURES.get(_cache_key(page_scene, s, None), lambda: SECOND_PROCESS.encoded(s))
 
 
 def show_player(visitor: Visitor, s: Settings, upload: Upload, build: BuildScene, hides_outcome: bool) -> None:
@@ -133,6 +137,7 @@ def _obey(event: dict[str, Any]) -> None:
         if s.data != "drawn":
             visitor.make_room_for_drawing()
         visitor.pages[visitor.route] = replace(as_drawing(s, load_dataset(s, visitor.upload), rows, view), step=None)
+        # No setting was chosen, but what was said about the last change is out of date.
         visitor.own.note(visitor.settings, {})
         visitor.refit_start()
 
