@@ -22,7 +22,11 @@ DRAGS = (
     ("a point, linear", DEFAULT_RUNS["linear"], "", 15, 2.5),
 )
 # Against the first of those.
-LARGER_MODELS = {"three classes": "data=blobs&classes=3", "a 2-4-1 network": "model=network&data=xor&hidden=4"}
+LARGER_MODELS = {
+    "three classes": "data=blobs&classes=3&eta=0.1",
+    "a 2-4-1 network as it opens (500 steps of Adam)": "model=network&data=xor&hidden=4",
+    "a 2-4-1 network and 1,000 plain steps": "model=network&data=xor&hidden=4&eta=0.1",
+}
 # Frames on which the counts of a confusion matrix have changed.
 COUNT_MATRICES = """
 window.matrices = 0;
@@ -73,7 +77,7 @@ def measure() -> Iterator[Row]:
             yield at_least(f"New runs painted a second, dragging {what}", rate, least, "")
             yield at_least("The same, against a round trip", rate * trip / 1e3, times, "×", f"{trip:.0f} ms a trip")
         for what, query in LARGER_MODELS.items():
-            rate, _ = drag(browser, f"{server.url}/?{query}&eta=0.1", "Step size")
+            rate, _ = drag(browser, f"{server.url}/?{query}", "Step size")
             yield at_least(
                 f"Dragging η with {what}, against the linear fit", rate / rates[0], 0.5, "×", f"{rate:.0f} a second"
             )

@@ -244,8 +244,8 @@ export class Player {
       this.advance(0);
       transport.setPlaying(true);
     } else if (wasPlaying && moment.step < scene.steps) transport.setPlaying(true);
-    this.paint();
     this.announce();
+    this.paint();
   }
 
   /** @param {boolean} outdated Whether Python's run no longer goes with the controls. */
@@ -365,10 +365,11 @@ export class Player {
 
   paint() {
     this.keepFutureBack();
+    // Text on a canvas makes the browser lay the page out, so the page's own text is changed first.
+    this.paintWords();
     for (const view of this.views.values()) view.paint();
     // Curves that are out of sight need not slow the pictures.
     for (const view of [this.glance, this.curve]) if (view.inSight || !this.transport.playing) view.paint();
-    this.paintWords();
   }
 
   paintWords() {

@@ -66,6 +66,7 @@ class DataRecipe:
     held_out: NDArray[np.bool_]
     scale: bool
     target: bool
+    scale_target: bool
     layers: Layers
     cost: tuple[Program, Program] | None
     penalty: Program
@@ -126,8 +127,7 @@ def work_of(run: Run) -> float:
         rows, size = len(x), problem.model.parameters
         *hidden, outputs = problem.model.layers.units
         evaluation = rows * (size * (2 if hidden else 1) + UNIT_WORK * sum(hidden) + ROW_WORK * outputs)
-        # The browser knows no standardised target.
-        sent += MOST_BYTES + 1 if problem.model.target else x.nbytes
+        sent += x.nbytes
     else:
         rows, evaluation = 0, OPERATION_WORK * len(cast(Surface, problem).objective.first.steps)
     if rows > MOST_DRAWN or sent > MOST_BYTES:
@@ -200,6 +200,7 @@ def _data_recipe(run: FitRun) -> DataRecipe:
         held_out=problem.split.held_out,
         scale=problem.choices.scale,
         target=bool(dataset.target),
+        scale_target=bool(problem.model.target),
         layers=problem.model.layers,
         cost=None if objective.cost.joint else (objective.cost.with_slope, objective.cost.programs[2]),
         penalty=penalty.with_curvature,

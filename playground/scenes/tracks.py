@@ -27,7 +27,7 @@ class Follow:
     The player's rerun.js names the quantities. `formulas`, if given, make the columns out of those that are one
     number a step. With a `step`, a fixed track follows that one step.
     On a `Product`, the scores follow instead, at the points of the grid `ticks`, `@ matrix + offset`;
-    or, with no ticks, at these `rows` of the data.
+    or, with no ticks, at these `rows` of the data. A quantity then stands in for the model's coefficients.
     """
 
     run: Trace | None

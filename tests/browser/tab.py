@@ -23,15 +23,15 @@ TO_PIXELS = """(graph, points) => {
   return points.map(([x, y]) => [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)]);
 }"""
 
-# A worker is busy from a message until its answer.
+# A worker is busy until it has answered the last message.
 WATCH_WORKERS = """
 window.busyWorkers = new Set();
 window.Worker = class extends Worker {
   constructor(...given) {
     super(...given);
-    this.addEventListener("message", () => busyWorkers.delete(this));
+    this.addEventListener("message", ({data}) => data.number === this.last && busyWorkers.delete(this));
   }
-  postMessage(...given) { busyWorkers.add(this); super.postMessage(...given); }
+  postMessage(message) { busyWorkers.add(this); this.last = message.number; super.postMessage(message); }
   terminate() { busyWorkers.delete(this); super.terminate(); }
 };"""
 AT_REST = """async () => {

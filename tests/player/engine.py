@@ -21,6 +21,7 @@ const worker = {postMessage({runs: [{stop, eta, quantities}]}) {
   const numbers = Object.entries(quantities).map(([name, {data}]) => [name, data.join()]);
   console.log(JSON.stringify({stop, eta, numbers}));
 }};
+process.on("uncaughtException", (error) => console.log(JSON.stringify({error: error.stack})));
 let decode;
 (async () => {
   for await (const line of lines) {
@@ -32,11 +33,7 @@ let decode;
     }
     const {live} = await decode(Buffer.from(scene, "base64"));
     asked = edits;
-    try {
-      worker.onmessage({data: {setup: {recipes: live.recipes, grids: [], planes: [], hessians: false}, edits}});
-    } catch (error) {
-      console.log(JSON.stringify({error: error.stack}));
-    }
+    worker.onmessage({data: {setup: {recipes: live.recipes, grids: [], planes: [], hessians: false}, edits}});
   }
 })();
 """

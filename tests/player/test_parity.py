@@ -16,7 +16,7 @@ from playground.maths.models.layers import ACTIVATIONS
 from playground.maths.surfaces.named import TITLES
 from playground.settings.links import write_query
 from playground.studies.inputs.sources import as_drawing
-from playground.studies.measures import measure
+from playground.studies.measures import measure, squared_errors
 from playground.studies.single import run_surface
 from tests.player.engine import engine
 from tests.support import fitted, settings
@@ -197,6 +197,22 @@ def test_a_suited_eta_follows_a_drag_as_python_suits_it_on_release(redo, query, 
         answer, released = redo(s, run, {key: value}), f"{query}&{key}={value}"
     assert s.eta != answer["eta"] == settings(released).eta
     assert_same(answer, fitted(released))
+
+
+def test_a_network_on_a_standardised_target_reports_in_the_targets_own_units(redo):
+    s, run = fit(f"{SMALL}&data=iris&features=all&target=petal_width&model=network&hidden=4")
+    answer, model, weights = redo(s, run), run.problem.model, run.path.weights
+    assert model.target
+    assert_same(answer, run)
+    assert answer["coefficients"] == pytest.approx(model.coefficients(weights).ravel())
+    for name, errors in zip(("train_error", "test_error"), squared_errors(run.problem, weights), strict=True):
+        assert answer[name] == pytest.approx(errors)
+
+
+@pytest.mark.parametrize("z", [1e-200, 3e-9, 0.0039, 0.004, -0.7, 2.5, -15.999, 16, 40, -1e9])
+def test_the_table_of_tanh_loses_no_digits(redo, z):
+    s, run = fit(f"{SMALL}&steps=1&rule={quote(f'w = tanh(0*g + {z})')}")
+    assert redo(s, run)["weights"][-1] == pytest.approx(np.tanh(z), rel=1e-15, abs=0)
 
 
 @pytest.mark.parametrize("query, values", [("eta=0.7", {}), ("", {"eta": 0.7})])

@@ -1,8 +1,21 @@
 /** Vectors, and matrices stored row by row. @import {Numbers} from "../types.js" */
 
+const BLOCK = 8192;
+let [block, used] = [new ArrayBuffer(0), BLOCK];
+
+/** Short vectors are cut from a shared block, since memory of their own takes longer to get than to fill. @param {number} size */
+export function zeros(size) {
+  if (size > BLOCK / 8) return new Float64Array(size);
+  if (used + size > BLOCK) [block, used] = [new ArrayBuffer(8 * BLOCK), 0];
+  used += size;
+  return new Float64Array(block, 8 * (used - size), size);
+}
+
 /** With `from`, `b` is read from there on, as a matrix's row is. @param {Numbers} a @param {Numbers} b */
 export function dot(a, b, from = 0, count = a.length) {
-  let [even, odd, i] = [0, 0, 0];
+  let even = 0;
+  let odd = 0;
+  let i = 0;
   for (; i + 1 < count; i += 2) {
     even += a[i] * b[from + i];
     odd += a[i + 1] * b[from + i + 1];
@@ -24,23 +37,49 @@ export function addScaled(to, scale, b, from = 0) {
 }
 
 /**
- * The sum of a matrix's rows, each times its share.
+ * The sum of a matrix's rows, each times its share, added to `to`.
  * @param {Numbers} shares @param {Numbers} matrix @param {Float64Array} to
  */
-export function mix(shares, matrix, to = new Float64Array(matrix.length / shares.length)) {
+export function mix(shares, matrix, to = zeros(matrix.length / shares.length), from = 0, count = shares.length) {
   const size = to.length;
   let row = 0;
-  // Four rows at a time take under half as long.
-  for (; row + 3 < shares.length; row += 4) {
-    const a = shares[row];
-    const b = shares[row + 1];
-    const c = shares[row + 2];
-    const d = shares[row + 3];
+  // Several rows at a time take under half as long.
+  for (; row + 3 < count; row += 4) {
+    const a = shares[from + row];
+    const b = shares[from + row + 1];
+    const c = shares[from + row + 2];
+    const d = shares[from + row + 3];
     for (let i = 0, at = row * size; i < size; i++, at++)
       to[i] += a * matrix[at] + b * matrix[at + size] + c * matrix[at + 2 * size] + d * matrix[at + 3 * size];
   }
-  for (; row < shares.length; row++) addScaled(to, shares[row], matrix, row * size);
+  if (row + 3 === count) {
+    const a = shares[from + row];
+    const b = shares[from + row + 1];
+    const c = shares[from + row + 2];
+    for (let i = 0, at = row * size; i < size; i++, at++)
+      to[i] += a * matrix[at] + b * matrix[at + size] + c * matrix[at + 2 * size];
+  } else for (; row < count; row++) addScaled(to, shares[from + row], matrix, row * size);
   return to;
+}
+
+/** Each of a matrix's rows times `v`, written from `at` on. @param {Numbers} matrix @param {Float64Array} v @param {Float64Array} to */
+export function dots(matrix, v, to, at = 0) {
+  const size = v.length;
+  let from = 0;
+  for (; from + 2 * size < matrix.length; from += 3 * size) {
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    for (let i = 0, j = from; i < size; i++, j++) {
+      a += v[i] * matrix[j];
+      b += v[i] * matrix[j + size];
+      c += v[i] * matrix[j + 2 * size];
+    }
+    to[at++] = a;
+    to[at++] = b;
+    to[at++] = c;
+  }
+  for (; from < matrix.length; from += size) to[at++] = dot(v, matrix, from);
 }
 
 /** @param {ArrayLike<number>[]} rows */

@@ -2,7 +2,7 @@
  * The descent loop and the line searches of maths/descent/, for one run. Every formula comes from the recipe.
  * @import {Evaluation, Objective} from "./objectives.js"
  * @import {Recipe} from "../scene.js"
- * @typedef {Evaluation & {w: Float64Array, eta: number, slope: number}} State
+ * @typedef {{w: Float64Array, loss: number, gradient: Float64Array, eta: number, slope: number}} State
  * @typedef {{states: State[], stop: "unfinished" | "steps" | "flat" | "blown" | "fell" | "undefined"}} Run
  * @typedef {{w: Float64Array, move: Float64Array, loss: number, slope: number}} Ray
  */
@@ -44,13 +44,14 @@ const SEARCHES = {
  * @param {Objective} objective
  * @param {Float64Array} w The start.
  * @param {number} ceiling A loss beyond this has blown up.
- * @param {(state: State) => boolean} canSettle False where a small gradient is not convergence.
+ * @param {(here: Evaluation) => boolean} canSettle False where a small gradient is not convergence.
+ * @param {(w: Float64Array, here: Evaluation) => void} note Called for each state, while its scores last.
  * @returns {Generator<Run, Run>} It hands back the run so far after each of the recipe's pieces.
  */
-export function* descend(recipe, objective, w, ceiling, canSettle) {
+export function* descend(recipe, objective, w, ceiling, canSettle = () => true, note = () => {}) {
   const { steps, tol, values, search } = recipe;
   const [rule, schedule, changes] = [compile(recipe.rule), compile(recipe.schedule), new Map(recipe.eta_after)];
-  const estimate = gradientOf(recipe, objective);
+  const [estimate, given] = [gradientOf(recipe, objective), recipe.constants.map((name) => values[name])];
   let memory = recipe.rule.outputs.slice(1).map(() => new Float64Array(w.length));
   let [eta, rate, here] = [values.eta, NaN, objective.at(w)];
   const limit = Math.min(Math.max(ceiling, 1e6 * Math.abs(here.loss) || 0), LARGEST);
@@ -61,18 +62,20 @@ export function* descend(recipe, objective, w, ceiling, canSettle) {
     eta = changes.get(k - 1) ?? eta;
     const next = schedule(eta, Math.min(k, steps), steps, values.decay)[0][0];
     const pull = objective.proximal?.[1](w, gradient, k > 1 ? rate : next) ?? gradient;
-    const state = { ...here, gradient: pull, w, eta: rate, slope: length(pull) };
+    const state = { loss, gradient: pull, w, eta: rate, slope: length(pull) };
     const inRange = dot(gradient, gradient) + dot(w, w) < LARGEST ** 2;
-    if ((inRange && Math.abs(loss) <= LARGEST) || k === 1) states.push(state);
+    if ((inRange && Math.abs(loss) <= LARGEST) || k === 1) {
+      states.push(state);
+      note(w, here);
+    }
     if (Number.isNaN(loss + state.slope) && !(Math.abs(loss) > limit)) return { states, stop: "undefined" };
     if (!(inRange && Math.abs(loss) <= limit)) return { states, stop: loss < -limit ? "fell" : "blown" };
-    if (tol && state.slope <= tol && canSettle(state)) return { states, stop: "flat" };
+    if (tol && state.slope <= tol && canSettle(here)) return { states, stop: "flat" };
     if (k > steps) return { states, stop: "steps" };
     if (k > 1 && (k - 1) % recipe.piece === 0) yield { states, stop: "unfinished" };
     rate = next;
     if (!(rate >= 0)) return { states, stop: "undefined" };
     const hessian = recipe.uses_hessian ? objective.hessian(w) : NaN;
-    const given = recipe.constants.map((name) => values[name]);
     const results = rule(w, estimate(w, gradient), rate, k, hessian, ...given, ...memory);
     const [result, ...kept] = results.map((each) => spread(each, w.length));
     if (search)

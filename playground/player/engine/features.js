@@ -57,7 +57,7 @@ export function featureMap({ exponents, scale, kernel, layers: { bias } }, train
 }
 
 /** The centre and the spread. @param {Float64Array} column */
-function unitsOf(column) {
+export function unitsOf(column) {
   if (column.every((value) => value === column[0])) return [column[0], 1];
   const mean = column.reduce((sum, value) => sum + value) / column.length;
   return [mean, Math.sqrt(column.reduce((sum, value) => sum + (value - mean) ** 2, 0) / column.length)];

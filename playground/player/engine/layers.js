@@ -3,7 +3,7 @@
  * A matrix of features, outputs or scores has a row for each unit, and a column for each row of the data.
  * @import {Layers, Numbers} from "../types.js"
  */
-import { dot, mix, total } from "./algebra.js";
+import { dots, mix, total, zeros } from "./algebra.js";
 import { compile } from "./program.js";
 
 /** How many of `size` weights are the first layer's. @param {Layers} layers @param {number} size */
@@ -14,13 +14,17 @@ export const firstLayerOf = ({ units, bias }, size) =>
 export function denseLayers({ units, bias, activation }, features) {
   // One for each layer, since a program's results last only until its next call.
   const activations = units.slice(1).map(() => compile(activation));
+  const last = units.length - 1;
   const widths = [features, ...units.map((count) => count + Number(bias))];
   const starts = units.map((_, layer) => units.slice(0, layer).reduce((sum, count, at) => sum + count * widths[at], 0));
-  /** @type {Float64Array[]} */
+  /** @type {{all: Float64Array, own: Float64Array[]}[]} */
   const buffers = [];
-  /** Making an array takes as long as filling it several times. @param {number} name @param {number} size */
-  function buffer(name, size) {
-    if (buffers[name]?.length !== size) buffers[name] = new Float64Array(size);
+  /** A matrix and its rows, made only once. @param {number} name @param {number} count @param {number} rows */
+  function buffer(name, count, rows) {
+    if (buffers[name]?.all.length !== count * rows) {
+      const all = new Float64Array(count * rows);
+      buffers[name] = { all, own: Array.from({ length: count }, (_, at) => all.subarray(at * rows, (at + 1) * rows)) };
+    }
     return buffers[name];
   }
   /** Where a unit's weights begin. @param {number} layer @param {number} unit */
@@ -30,47 +34,46 @@ export function denseLayers({ units, bias, activation }, features) {
     isBias: units.flatMap((count, layer) =>
       Array.from({ length: count * widths[layer] }, (_, j) => bias && !(j % widths[layer])),
     ),
-    /** All but the scores last only until the next pass. @param {Numbers} w @param {Numbers} phi */
+    /** Its arrays last only until the next pass. @param {Numbers} w @param {Numbers} phi */
     forward(w, phi) {
       const rows = phi.length / features;
-      const scores = new Float64Array(units[units.length - 1] * rows);
       const [outputs, slopes] = [/** @type {Float64Array[]} */ ([]), /** @type {Float64Array[]} */ ([])];
-      for (let layer = 0; layer < units.length; layer++) {
-        const z = layer < activations.length ? buffer(2 * layer, units[layer] * rows) : scores;
+      for (let layer = 0; layer <= last; layer++) {
+        const z = buffer(2 * layer, units[layer], rows);
         // The first layer's bias is the weight of a constant feature.
         const own = Number(bias && layer > 0);
-        for (let unit = 0, at = starts[layer]; unit < units[layer]; unit++, at += widths[layer]) {
-          const sums = z.subarray(unit * rows, (unit + 1) * rows).fill(own ? w[at] : 0);
-          mix(w.subarray(at + own, at + widths[layer]), outputs[layer - 1] ?? phi, sums);
-        }
-        if (z !== scores) [outputs[layer], slopes[layer]] = activations[layer](z);
+        for (let unit = 0, at = starts[layer]; unit < units[layer]; unit++, at += widths[layer])
+          mix(w, layer ? outputs[layer - 1] : phi, z.own[unit].fill(own ? w[at] : 0), at + own, widths[layer] - own);
+        if (layer < last) [outputs[layer], slopes[layer]] = activations[layer](z.all);
       }
-      /** From the loss's slope in each score to its slope in each weight. `byRow` is `phi` on its side. */
-      function backward(/** @type {Float64Array} */ deltas, /** @type {Float64Array} */ byRow) {
-        const gradient = new Float64Array(w.length);
-        for (let layer = units.length - 1; layer > 0; layer--) {
-          const [inputs, slope, before] = [outputs[layer - 1], slopes[layer - 1], units[layer - 1]];
-          for (let unit = 0, at = starts[layer]; unit < units[layer]; unit++) {
-            const delta = deltas.subarray(unit * rows, (unit + 1) * rows);
-            if (bias) gradient[at++] = total(delta);
-            for (let j = 0; j < before; j++) gradient[at++] = dot(delta, inputs, j * rows);
+      /** From the loss's slope in each score to its slope in each weight. */
+      function backward(/** @type {Float64Array} */ pulls) {
+        const gradient = zeros(w.length);
+        let deltas = buffer(2 * last + 1, units[last], rows);
+        deltas.all.set(pulls);
+        for (let layer = last; ; layer--) {
+          const own = Number(bias && layer > 0);
+          for (let unit = 0, at = starts[layer]; unit < units[layer]; unit++, at += widths[layer]) {
+            if (own) gradient[at] = total(deltas.own[unit]);
+            dots(layer ? outputs[layer - 1] : phi, deltas.own[unit], gradient, at + own);
           }
-          const [pulls, out] = [buffer(2 * layer - 1, before * rows).fill(0), new Float64Array(units[layer])];
-          for (let j = 0; j < before; j++) {
-            for (let unit = 0; unit < out.length; unit++) out[unit] = w[placeOf(layer, unit) + Number(bias) + j];
-            mix(out, deltas, pulls.subarray(j * rows, (j + 1) * rows));
+          if (!layer) return gradient;
+          const [before, slope, out] = [
+            buffer(2 * layer - 1, units[layer - 1], rows),
+            slopes[layer - 1],
+            zeros(units[layer]),
+          ];
+          for (let j = 0; j < before.own.length; j++) {
+            for (let unit = 0; unit < out.length; unit++) out[unit] = w[placeOf(layer, unit) + own + j];
+            mix(out, deltas.all, before.own[j].fill(0));
           }
           // A linear activation's slope is one number.
-          for (let i = 0, mask = slope.length > 1 ? -1 : 0; i < pulls.length; i++) pulls[i] *= slope[i & mask];
-          deltas = pulls;
+          for (let i = 0, { all } = before, mask = slope.length > 1 ? -1 : 0; i < all.length; i++)
+            all[i] *= slope[i & mask];
+          deltas = before;
         }
-        for (let unit = 0; unit < units[0]; unit++) {
-          const own = gradient.subarray(unit * features, (unit + 1) * features);
-          mix(deltas.subarray(unit * rows, (unit + 1) * rows), byRow, own);
-        }
-        return gradient;
       }
-      return { scores, backward, outputs, slopes };
+      return { scores: buffers[2 * last].all, backward, outputs, slopes };
     },
   };
 }

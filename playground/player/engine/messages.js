@@ -10,6 +10,7 @@
  * What the pictures need besides the runs: scores on grids, and each plane with the heights over it.
  * @typedef {{plane: Plane, runs: number[], x: ArrayLike<number>, y: ArrayLike<number>}} PlaneGrid
  * @typedef {{recipes: Recipe[], grids: Follow[], planes: PlaneGrid[], hessians: boolean}} Setup
+ * @typedef {{number: number, edits: Edits, setup?: Setup}} Request
  *
  * `changed` says that the objective is another, and `recast` that the weights mean something else.
  * @typedef {{steps: number, stop: string, eta?: number, changed: boolean, recast: boolean, quantities: Record<string, NdArray>}} Outcome

@@ -2,14 +2,14 @@
  * What a run minimises: a cost summed over rows with a penalty, or a formula in the weights.
  * @import {DataRecipe, SurfaceRecipe} from "../scene.js"
  *
- * @typedef {{loss: number, gradient: Float64Array, scores?: Float64Array, penalty?: number, dead?: number[]}} Evaluation
+ * @typedef {{loss: number, gradient: Float64Array, scores?: Float64Array, penalty?: number, slopes?: Float64Array[]}} Evaluation
  * @typedef {(w: Float64Array, gradient: Float64Array, eta: number) => Float64Array} Proximal
  * @typedef {object} Objective
  * @property {(w: Float64Array, rows?: ArrayLike<number>) => Evaluation} at With `rows`, the gradient is theirs alone.
  * @property {(w: Float64Array) => Float64Array} hessian
  * @property {Proximal[]} [proximal] For a penalty with corners: its step, and the whole step's length over η.
  */
-import { dot, mix, rowsOf, stack, total } from "./algebra.js";
+import { dot, dots, rowsOf, total, zeros } from "./algebra.js";
 import { denseLayers } from "./layers.js";
 import { compile, spread } from "./program.js";
 
@@ -18,7 +18,7 @@ import { compile, spread } from "./program.js";
  * @param {Float64Array} y @param {Float64Array} scores @param {number} rows @returns {[number, Float64Array]}
  */
 function softmax(y, scores, rows) {
-  const slopes = new Float64Array(scores.length);
+  const slopes = zeros(scores.length);
   let sum = 0;
   for (let i = 0; i < rows; i++) {
     let [top, all] = [-Infinity, 0];
@@ -76,34 +76,29 @@ export function dataObjective(recipe, phi, y, lam) {
   const layers = denseLayers(recipe.layers, columns.length);
   const penalised = Float64Array.from(layers.isBias, (bias) => Number(!(bias && recipe.free_bias)));
   const lams = penalised.map((share) => share * lam);
-  const byRow = stack(Array.from(y, (_, i) => columns.map((column) => column[i])));
   const shrink = recipe.proximal?.map(compile);
   /** @type {Objective} */
   const objective = {
     at(w, rows) {
       const { scores, backward, slopes: unitSlopes } = layers.forward(w, phi);
       const [[sum, slopes], [sizes, pulls]] = [cost.at(scores), penalty(w)];
-      const shares = rows ? new Float64Array(slopes.length) : slopes;
+      const shares = rows ? zeros(slopes.length) : slopes;
       for (let i = 0; rows && i < rows.length; i++)
         for (let at = rows[i]; at < slopes.length; at += y.length) shares[at] = (slopes[at] * y.length) / rows.length;
-      const gradient = backward(shares, byRow);
+      const gradient = backward(shares);
       for (let j = 0; j < w.length; j++) gradient[j] = c * gradient[j] + (shrink ? 0 : lams[j] * pulls[j]);
       const paid = dot(lams, sizes);
-      return { loss: c * sum + paid, gradient, scores, penalty: paid, dead: deadUnits(recipe, unitSlopes, y.length) };
+      return { loss: c * sum + paid, gradient, scores, penalty: paid, slopes: unitSlopes };
     },
     hessian(w) {
       const [bend, own] = [cost.curvatures(layers.forward(w, phi).scores), spread(penalty(w)[2], w.length)];
-      const blocks = [...Array(w.length / columns.length).keys()];
-      const rowOf = (/** @type {number} */ k, /** @type {Float64Array} */ column) =>
-        stack(
-          blocks.map((l) =>
-            mix(
-              column.map((value, i) => c * bend(k, l, i) * value),
-              byRow,
-            ),
-          ),
-        );
-      const matrix = stack(blocks.flatMap((k) => columns.map((column) => rowOf(k, column))));
+      const [matrix, size] = [new Float64Array(w.length ** 2), columns.length];
+      for (let j = 0; j < w.length; j++) {
+        for (let l = 0; l < w.length / size; l++) {
+          const weighted = columns[j % size].map((value, i) => c * bend(Math.floor(j / size), l, i) * value);
+          dots(phi, weighted, matrix, j * w.length + l * size);
+        }
+      }
       for (let j = 0; j < w.length; j++) matrix[j * (w.length + 1)] += lams[j] * own[j];
       return matrix;
     },
@@ -120,7 +115,7 @@ export function dataObjective(recipe, phi, y, lam) {
 }
 
 /** A bit for each hidden unit whose slope is 0 on every row. @param {DataRecipe} recipe @param {Float64Array[]} slopes @param {number} rows */
-function deadUnits({ layers: { units } }, slopes, rows) {
+export function deadUnits({ layers: { units } }, slopes, rows) {
   /** @type {number[]} */
   const bytes = [];
   for (let layer = 0, at = 0; layer < slopes.length; layer++) {

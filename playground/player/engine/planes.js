@@ -39,7 +39,7 @@ function termsOver({ objective, fromShown }, outcome, plane, x, y) {
   const [costs, penalties] = rowsOf(new Float64Array(2 * x.length * y.length), x.length * y.length);
   if (!objective) return [costs, penalties];
   const span = [plane.origin.data, ...rowsOf(plane.axes.data, plane.origin.data.length)].map(fromShown);
-  const [weights, scores] = [stack(span), stack(span.map(objective.scores))];
+  const [weights, scores] = [stack(span), stack(span.map((w) => objective.scores(w).slice()))];
   const remainders = plane.bent ? remaindersAt(x, pathOf(outcome), plane) : null;
   for (let at = 0; at < costs.length; at++) {
     const place = Float64Array.of(1, x[at % x.length], y[Math.floor(at / x.length)]);

@@ -1,5 +1,5 @@
 /** Runs a `Program` of maths/formulas/program.py on vectors; one of length 1 stands for a number. @import {Code} from "../types.js" */
-import { dot, solve } from "./algebra.js";
+import { dot, solve, zeros } from "./algebra.js";
 
 /** @typedef {(out: Float64Array, a: Float64Array, b: Float64Array, ma: number, mb: number) => void} Loop */
 
@@ -13,6 +13,8 @@ const ELEMENTWISE = {
   reciprocal: (a) => 1 / a,
   twos: (a) => Math.log2(a & -a),
 };
+
+const TANHS = Float64Array.from({ length: 4097 }, (_, at) => Math.tanh(at / 128 - 16));
 
 /**
  * The busiest operations have loops of their own, which the browser can compile. A mask of 0 repeats a number.
@@ -37,10 +39,14 @@ const LOOPS = {
   heaviside(out, a) {
     for (let i = 0; i < out.length; i++) out[i] = Math.max(Math.sign(a[i]), 0);
   },
-  // Math.tanh takes over twice as long, and is more exact only near 0.
+  // The nearest of `TANHS` and a short series, joined by the addition formula, take under a third of Math.tanh's time.
   tanh(out, a) {
-    for (let i = 0; i < out.length; i++)
-      out[i] = Math.abs(a[i]) < 0.01 ? Math.tanh(a[i]) : 1 - 2 / (Math.exp(2 * a[i]) + 1);
+    for (let i = 0; i < out.length; i++) {
+      const at = (128 * a[i] + 2048.5) | 0;
+      const rest = a[i] - (at / 128 - 16);
+      const small = rest * (1 + rest * rest * (rest * rest * (2 / 15) - 1 / 3));
+      out[i] = Math.abs(a[i]) < 16 ? (TANHS[at] + small) / (1 + TANHS[at] * small) : Math.tanh(a[i]);
+    }
   },
   exp(out, a) {
     for (let i = 0; i < out.length; i++) out[i] = Math.exp(a[i]);
@@ -73,8 +79,12 @@ function loopOf(name) {
 }
 
 /** A copy, with a lone number repeated. @param {Float64Array} values @param {number} size */
-export const spread = (values, size) =>
-  values.length === size ? values.slice() : new Float64Array(size).fill(values[0]);
+export function spread(values, size) {
+  const copy = zeros(size);
+  if (values.length === size) copy.set(values);
+  else copy.fill(values[0]);
+  return copy;
+}
 
 /**
  * @param {Code} code

@@ -2,13 +2,14 @@
  * One recipe, run again with the user's edits, and every quantity that a track may follow.
  * @import {Edits, Outcome, RunEdits} from "./messages.js"
  * @import {DataRecipe, Recipe} from "../scene.js"
- * @import {Run, State} from "./descent.js"
+ * @import {Run} from "./descent.js"
+ * @import {Evaluation} from "./objectives.js"
  */
 import { dot, eigen, mix, rowsOf, stack, topEigenvalue } from "./algebra.js";
 import { descend } from "./descent.js";
-import { featureMap } from "./features.js";
+import { featureMap, unitsOf } from "./features.js";
 import { callsOf, contrasted, cutAt, denseLayers, firstLayerOf } from "./layers.js";
-import { costOfRows, dataObjective, surfaceObjective } from "./objectives.js";
+import { costOfRows, dataObjective, deadUnits, surfaceObjective } from "./objectives.js";
 import { compile } from "./program.js";
 
 /**
@@ -48,8 +49,12 @@ function modelOf(problem, gamma, rows) {
     const chosen = [...Array(count).keys()].filter((row) => problem.held_out.data[row] === held);
     return { chosen, x: pointsAt(chosen), y: Float64Array.from(chosen, answerOf) };
   });
-  const features = featureMap(problem, train.x, gamma);
-  return { train, test, features, pointsAt, testDesign: features.design(test.x) };
+  const [features, [centre, spread]] = [
+    featureMap(problem, train.x, gamma),
+    problem.scale_target ? unitsOf(train.y) : [0, 1],
+  ];
+  for (const part of [train, test]) part.y = part.y.map((value) => (value - centre) / spread);
+  return { train, test, features, pointsAt, centre, spread, testDesign: features.design(test.x) };
 }
 
 /**
@@ -113,7 +118,7 @@ export class Rerun {
       return this.fit("eta" in own.values ? { ...recipe, step_rule: null } : recipe, problem, edits);
     const objective = surfaceObjective(problem);
     const start = Float64Array.from(edits.start ?? recipe.start.data);
-    const pieces = descend(recipe, objective, start, recipe.ceiling, () => true);
+    const pieces = descend(recipe, objective, start, recipe.ceiling);
     return () => {
       const run = pieces.next().value;
       const result = this.outcome(run, false, false);
@@ -140,8 +145,9 @@ export class Rerun {
       const [[eta]] = compile(formula)(curvature * top, lam, ...given);
       recipe.values.eta = Number(eta.toPrecision(2));
     }
-    let toShown = (/** @type {Float64Array} */ w) => w;
-    Object.assign(this, { model, objective, lam, fromShown: toShown });
+    /** @type {Rerun["fromShown"] | undefined} */
+    let toShown;
+    Object.assign(this, { model, objective, lam, fromShown: (/** @type {Float64Array} */ w) => w });
     if (rows && problem.scale && !problem.kernel) {
       this.firstUnits ??= modelOf(problem, gamma).features.units;
       const { firstUnits } = this;
@@ -158,17 +164,15 @@ export class Rerun {
     const [least, overLam] = problem.ceiling_terms;
     const ceiling = Math.max(least, overLam / lam || 0);
     // With no penalty, weights that get every row right can always do better by growing.
-    const plainly = measurer(problem, model, objective, 0.5);
-    const canSettle = (/** @type {State} */ state) =>
-      changed ? Boolean(lam || !problem.never_zero || plainly(state).train_accuracy < 1) : recipe.settles;
-    const pieces = descend(recipe, objective, w, ceiling, canSettle);
-    const measure = measurer(problem, model, objective, recipe.values.threshold);
-    /** @type {Record<string, any>[]} */
-    const measured = [];
+    const errs = (/** @type {Evaluation} */ { scores = w }) =>
+      callsOf(contrasted(scores, problem.layers.units.at(-1) ?? 1), train.y.length).some(
+        (call, i) => call !== train.y[i],
+      );
+    const canSettle = changed ? (lam || !problem.never_zero ? undefined : errs) : () => recipe.settles;
+    const { measure, measured } = measurer(problem, model, objective, recipe.values.threshold);
+    const pieces = descend(recipe, objective, w, ceiling, canSettle, measure);
     return () => {
-      const run = pieces.next().value;
-      for (const state of run.states.slice(measured.length)) measured.push(measure(state));
-      const result = this.outcome(run, changed, moved && Boolean(problem.kernel), toShown);
+      const result = this.outcome(pieces.next().value, changed, moved && Boolean(problem.kernel), toShown);
       for (const name of Object.keys(measured[0])) result.quantities[name] = byStep(measured.map((each) => each[name]));
       return { ...result, eta: recipe.values.eta };
     };
@@ -178,14 +182,17 @@ export class Rerun {
    * @param {Run} run
    * @param {boolean} changed
    * @param {boolean} recast
-   * @param {(w: Float64Array) => Float64Array} toShown
+   * @param {(w: Float64Array) => Float64Array} [toShown]
    * @returns {Outcome}
    */
-  outcome({ states, stop }, changed, recast, toShown = (w) => w) {
+  outcome({ states, stop }, changed, recast, toShown) {
+    const own = byStep(states.map(({ w }) => w));
     const lowest = changed ? NaN : (this.recipe.lowest ?? NaN);
     const quantities = {
       step: byStep(states.map((_, k) => k)),
-      weights: byStep(states.map(({ w }) => toShown(w))),
+      own_weights: own,
+      coefficients: own,
+      weights: toShown ? byStep(states.map(({ w }) => toShown(w))) : own,
       gradients: byStep(states.map(({ gradient }) => gradient)),
       losses: byStep(states.map(({ loss }) => loss)),
       gaps: byStep(states.map(({ loss }) => loss - lowest)),
@@ -204,7 +211,7 @@ export class Rerun {
  * @param {DataRecipe} problem @param {ReturnType<typeof modelOf>} model
  * @param {ReturnType<typeof dataObjective>} objective @param {number} threshold
  */
-function measurer(problem, { train, test, features, testDesign }, { layers: { isBias } }, threshold) {
+function measurer(problem, { train, test, features, testDesign, centre, spread }, { layers: { isBias } }, threshold) {
   const [testCost, cut, outputs] = [costOfRows(problem, test.y), cutAt(threshold), problem.layers.units.at(-1) ?? 1];
   const layers = denseLayers(problem.layers, features.phi.length / train.y.length);
   const alike = (problem.mean ? 1 : train.y.length) / test.y.length;
@@ -224,13 +231,22 @@ function measurer(problem, { train, test, features, testDesign }, { layers: { is
   function error({ y }, scores) {
     let sum = 0;
     for (let i = 0; problem.target && i < y.length; i++) sum += (scores[i] - y[i]) * (scores[i] - y[i]);
-    return sum / y.length;
+    return (spread ** 2 * sum) / y.length;
   }
-  return (/** @type {State} */ { w, loss, scores = w, penalty = 0, dead = [] }) => {
+  /** With a last layer that gives the target in its own units. @param {Float64Array} w */
+  function forOwnTarget(w) {
+    const last = layers.placeOf(problem.layers.units.length - 1, 0);
+    return w.map((value, j) => (j < last ? value : spread * value + (j === last ? centre : 0)));
+  }
+  /** @type {Record<string, any>[]} */
+  const measured = [];
+  /** @param {Float64Array} w @param {Evaluation} here */
+  function measure(w, { loss, scores = w, penalty = 0, slopes = [] }) {
     const coefficients = features.factored ? coefficientsOf(w) : w;
     const [held, mistakes] = [layers.forward(coefficients, testDesign).scores, Array((calls.length + 7) >> 3).fill(0)];
-    return {
-      coefficients,
+    measured.push({
+      ...(features.factored && { coefficients }),
+      ...(problem.scale_target && { coefficients: forOwnTarget(w) }),
       zeros: w.reduce((count, value, j) => count + Number(!value && !isBias[j]), 0),
       penalty,
       data_term: Math.max(loss - penalty, 0),
@@ -240,7 +256,8 @@ function measurer(problem, { train, test, features, testDesign }, { layers: { is
       test_error: error(test, held),
       test_loss: alike * testCost.at(held)[0],
       mistakes,
-      dead,
-    };
-  };
+      dead: deadUnits(problem, slopes, train.y.length),
+    });
+  }
+  return { measure, measured };
 }

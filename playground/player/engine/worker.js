@@ -1,6 +1,6 @@
 /**
  * Redoes a scene's runs off the page's thread. `player.assets` joins this and its imports into one script.
- * @import {Edits, Outcome, Reply, Setup} from "./messages.js"
+ * @import {Edits, Outcome, Reply, Request, Setup} from "./messages.js"
  * @import {Follow} from "../scene.js"
  */
 import { mix, stack } from "./algebra.js";
@@ -57,8 +57,19 @@ function replying({ recipes, grids, planes, hessians }) {
 
 /** @type {ReturnType<typeof replying>} */
 let answer;
-self.onmessage = (/** @type {MessageEvent<{setup?: Setup, edits: Edits}>} */ { data: { setup, edits } }) => {
-  if (setup) answer = replying(setup);
-  const reply = answer(edits);
-  self.postMessage(reply, { transfer: reply.designs.flatMap((design) => (design ? [design.buffer] : [])) });
+/** @type {Request | null} */
+let newest = null;
+
+// Requests that came during a run are all read before the next begins, and only the newest is answered.
+self.onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
+  if (data.setup) answer = replying(data.setup);
+  if (!newest) setTimeout(answerNewest);
+  newest = data;
 };
+
+function answerNewest() {
+  const { number, edits } = /** @type {Request} */ (newest);
+  newest = null;
+  const reply = answer(edits);
+  self.postMessage({ number, ...reply }, { transfer: reply.designs.flatMap((design) => design?.buffer ?? []) });
+}

@@ -26,8 +26,13 @@ function sideBySide(parts) {
 }
 
 /** Where weights lie on a plane. @param {NdArray} weights @param {Plane} plane */
-export const placesOn = (weights, { origin, dual }) =>
-  table(rows(weights).map((w) => mix(addScaled(w.slice(), -1, origin.data), dual.data)));
+export function placesOn({ data, shape: [count, size] }, { origin, dual }) {
+  const places = new Float64Array(2 * count);
+  for (let at = 0; at < places.length; at++)
+    for (let j = 0; j < size; j++)
+      places[at] += (data[(at >> 1) * size + j] - origin.data[j]) * dual.data[2 * j + (at & 1)];
+  return { data: places, shape: [count, 2] };
+}
 
 /** The arrows that `downhill_arrows` in scenes/tracks.py gives Python's run. @param {Float64Array[]} gradients */
 function downhill(gradients) {
@@ -91,7 +96,7 @@ export class Follower {
     }
     const [{ quantities }, { problem }] = [this.runs[follows.run ?? 0], this.recipes[follows.run ?? 0]];
     const [coefficients, basis] = [
-      trackOf(quantities.coefficients, ["step"]),
+      trackOf(quantities[follows.quantities[0] ?? "coefficients"], ["step"]),
       trackOf({ data: design, shape: [design.length] }),
     ];
     return { ...series, coefficients, basis, layers: "layers" in problem ? problem.layers : null };

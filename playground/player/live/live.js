@@ -217,7 +217,7 @@ export class Live {
     this.ask((reply, edits) => {
       this.latest = { reply, edits };
       this.frame ||= requestAnimationFrame(() => this.showLatest());
-      if (this.unfinished && !this.runner.out) this.redo();
+      if (this.unfinished && !this.runner.open.length) this.redo();
     });
   }
 

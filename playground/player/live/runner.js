@@ -1,8 +1,8 @@
 /**
- * The worker, seen from the page. One request is out at a time, and of those that wait only the newest is kept.
+ * The worker, seen from the page. It answers only the newest of the requests that it has been sent.
  * @import {Edits, Reply} from "../engine/messages.js"
  * @import {Preview} from "./preview.js"
- * @typedef {{preview: Preview, edits: Edits, take: (reply: Reply) => void}} Request
+ * @typedef {{preview: Preview, edits: Edits, take: (reply: Reply) => void}} Question
  */
 export class Runner {
   /** engine/worker.js, which `player.assets` puts here. @type {(self: MessagePort) => void} */
@@ -12,10 +12,9 @@ export class Runner {
   static alone = false;
   /** @type {Worker | MessagePort | null} */
   worker = null;
-  /** @type {Request | null} */
-  out = null;
-  /** @type {Request | null} */
-  waiting = null;
+  /** Those not yet answered or passed over, the newest last. @type {Question[]} */
+  open = [];
+  sent = 0;
   /** @type {Preview | null} */
   setUp = null;
 
@@ -42,38 +41,35 @@ export class Runner {
 
   /** @param {Event} event It has a message if the engine threw, and none if the worker was not allowed to start. */
   fail(event) {
-    const request = this.waiting ?? this.out;
+    const question = this.open.at(-1);
     this.stop();
     if ("message" in event && event.message) return this.onFailure();
     Runner.alone = true;
-    if (request) this.ask(request);
+    if (question) this.ask(question);
   }
 
   start() {
     if (this.worker) return;
     this.worker = this.connect();
     this.worker.onmessage = ({ data }) => {
-      const { out, waiting } = this;
-      this.out = this.waiting = null;
-      if (waiting) this.ask(waiting);
-      out?.preview.note(data);
-      out?.take(data);
+      const question = this.open.splice(0, this.open.length - (this.sent - data.number)).pop();
+      question?.preview.note(data);
+      question?.take(data);
     };
   }
 
-  /** @param {Request} request */
-  ask(request) {
-    this.waiting = this.out && request;
-    if (this.out) return;
+  /** @param {Question} question */
+  ask(question) {
     this.start();
-    const { preview, edits } = request;
-    this.worker?.postMessage({ edits, setup: preview === this.setUp ? undefined : preview.setup });
-    [this.out, this.setUp] = [request, preview];
+    const { preview, edits } = question;
+    this.worker?.postMessage({ number: ++this.sent, edits, setup: preview === this.setUp ? undefined : preview.setup });
+    this.setUp = preview;
+    this.open.push(question);
   }
 
   stop() {
     if (this.worker instanceof MessagePort) this.worker.close();
     else this.worker?.terminate();
-    this.worker = this.out = this.waiting = this.setUp = null;
+    [this.worker, this.setUp, this.open] = [null, null, []];
   }
 }

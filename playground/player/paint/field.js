@@ -66,7 +66,7 @@ export function field({ scores, view, fill, colour, class_colours, threshold }) 
 
 /** Scores whose colours are in proportion to these values, with `top` the deepest. @param {Numbers} values */
 export const inProportion = (values, top = 1) =>
-  Float64Array.from(values, (value) => 2 * Math.atanh(clamp(value / top, -0.999, 0.999)));
+  new Float64Array(values).map((value) => 2 * Math.atanh(clamp(value / top, -0.999, 0.999)));
 
 /** One unit's outputs, as scores to draw. @param {ReturnType<typeof passOf>} pass @param {Unit} unit @param {boolean} bias */
 export function outputsOf({ phi, outputs, scores, places }, { column, index }, bias) {

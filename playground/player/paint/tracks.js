@@ -9,7 +9,7 @@ import { compile } from "../engine/program.js";
 
 /** @type {WeakMap<object, ReturnType<typeof compile>>} */
 const compiled = new WeakMap();
-/** @type {WeakMap<Layers, Map<number, ReturnType<typeof denseLayers>>>} */
+/** @type {WeakMap<Layers, Map<string, ReturnType<typeof denseLayers>>>} */
 const built = new WeakMap();
 
 /** @param {NdArray} values @param {Index[]} [by] @returns {Track} */
@@ -67,8 +67,8 @@ export function passOf({ coefficients, basis }, layers, moment) {
   const [w, phi] = [gliding(coefficients, moment), slice(basis, moment)];
   const [features, kept] = [firstLayerOf(layers, w.length) / layers.units[0], built.get(layers) ?? new Map()];
   /** @type {ReturnType<typeof denseLayers>} */
-  const dense = kept.get(features) ?? denseLayers(layers, features);
-  built.set(layers, kept.set(features, dense));
+  const dense = kept.get(`${features} ${phi.length}`) ?? denseLayers(layers, features);
+  built.set(layers, kept.set(`${features} ${phi.length}`, dense));
   return { ...dense.forward(w, phi), w, phi, placeOf: dense.placeOf, places: phi.length / features };
 }
 
@@ -81,7 +81,7 @@ export function valuesAt(series, moment) {
   if (series.kind === "Track") return slice(series, moment);
   const { formula, given, layers } = series;
   const values = layers
-    ? contrasted(passOf(series, layers, moment).scores, layers.units[layers.units.length - 1])
+    ? contrasted(passOf(series, layers, moment).scores.slice(), layers.units[layers.units.length - 1])
     : mix(gliding(series.coefficients, moment), slice(series.basis, moment));
   if (!formula) return values;
   const run = compiled.get(formula) ?? compile(formula);

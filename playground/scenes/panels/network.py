@@ -27,7 +27,7 @@ def network_panel(problem: FitProblem, path: Trace, picture: object, image_side:
     model, dataset, weights = problem.model, problem.split.dataset, within_limit(track_of(path, "weights"))
     plot, layers = over_a_plane(problem, path.weights[-1], picture, UNIT_SIDE), model.layers
     features = fixed(model.features.design(plot.places).T)
-    scores = Product(replace(weights, follows=None), features, plot.following(weights), layers=layers)
+    scores = Product(replace(weights, follows=None), features, plot.following(weights, "own_weights"), layers=layers)
     dead = replace(weights, values=np.packbits(networks.dead_units(problem, weights.values), axis=1))
     # Where a column has no room for all, it shows those with the largest weights out.
     sizes = [

@@ -107,9 +107,9 @@ class DataPlot:
         design = PROBLEMS.get((DataPlot, self.problem.features_digest, self.view), lambda: features.design(self.places))
         return features.coefficients(weights) @ design.T
 
-    def following(self, weights: Track) -> Follow | None:
+    def following(self, weights: Track, *coefficients: str) -> Follow | None:
         matrix, offset = (self.projection.axes, self.projection.origin) if self.projection else (None, None)
-        return weights.follows and Follow(weights.run, matrix=matrix, offset=offset, ticks=self.ticks)
+        return weights.follows and Follow(weights.run, coefficients, matrix=matrix, offset=offset, ticks=self.ticks)
 
     def moving(self, weights: Track, colour: str = "@ink", fill: bool = True) -> tuple[Layer, str]:
         """The layer for these weights, and what it cannot show."""
