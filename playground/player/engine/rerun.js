@@ -26,12 +26,14 @@ export function remembering() {
   };
 }
 
-/** @param {ArrayLike<number>[] | number[]} rows One for each step. */
+/** @param {ArrayLike<number>[] | number[]} rows One for each step. Bytes stay bytes. */
 function byStep(rows) {
   if (typeof rows[0] === "number")
     return { data: new Float64Array(/** @type {number[]} */ (rows)), shape: [rows.length] };
-  const data = stack(/** @type {ArrayLike<number>[]} */ (rows));
-  return { data, shape: [rows.length, data.length / rows.length] };
+  const [all, size] = [/** @type {ArrayLike<number>[]} */ (rows), rows[0].length];
+  const data = new (all[0] instanceof Uint8Array ? Uint8Array : Float64Array)(all.length * size);
+  for (let at = 0; at < all.length; at++) data.set(all[at], at * size);
+  return { data, shape: [all.length, size] };
 }
 
 /**
@@ -216,7 +218,7 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
   const layers = denseLayers(problem.layers, features.phi.length / train.y.length);
   const alike = (problem.mean ? 1 : train.y.length) / test.y.length;
   const [coefficientsOf, calls] = [onFirstLayer(problem, features.coefficients), new Uint8Array(problem.y.data.length)];
-  /** Also notes the mistakes. @param {typeof train} part @param {Float64Array} scores @param {number[]} mistakes */
+  /** Also notes the mistakes. @param {typeof train} part @param {Float64Array} scores @param {Uint8Array} mistakes */
   function accuracy({ chosen, y }, scores, mistakes) {
     let wrong = 0;
     callsOf(contrasted(scores, outputs), y.length, cut, calls);
@@ -243,7 +245,7 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
   /** @param {Float64Array} w @param {Evaluation} here */
   function measure(w, { loss, scores = w, penalty = 0, slopes = [] }) {
     const coefficients = features.factored ? coefficientsOf(w) : w;
-    const [held, mistakes] = [layers.forward(coefficients, testDesign).scores, Array((calls.length + 7) >> 3).fill(0)];
+    const [held, mistakes] = [layers.forward(coefficients, testDesign).scores, new Uint8Array((calls.length + 7) >> 3)];
     measured.push({
       ...(features.factored && { coefficients }),
       ...(problem.scale_target && { coefficients: forOwnTarget(w) }),

@@ -7,6 +7,18 @@ import { clamp } from "../numbers.js";
 
 const EXPLOSIVE = 100;
 
+/** The least and the most of the finite values. @param {Iterable<number>[]} lists */
+function extent(lists) {
+  const ends = [Infinity, -Infinity];
+  for (const values of lists) {
+    for (const value of values) {
+      if (value < ends[0] && value > -Infinity) ends[0] = value;
+      if (value > ends[1] && value < Infinity) ends[1] = value;
+    }
+  }
+  return ends;
+}
+
 /** @param {Panel} panel @param {number[]} across @param {number[]} up @returns {Panel} */
 function spanning(panel, across, up) {
   const { frame } = panel;
@@ -59,12 +71,9 @@ export function withStepsOf(scene, old) {
  */
 export function withCurvesFramed(scene, before) {
   const fit = (/** @type {Panel} */ panel) => {
-    const graphs = panel.layers.flatMap((layer) =>
-      layer.kind === "Graph" ? [Array.from(layer.values.values.data)] : [],
-    );
-    const values = graphs.flat().filter(Number.isFinite);
-    if (!values.length) return panel;
-    const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+    const graphs = panel.layers.flatMap((layer) => (layer.kind === "Graph" ? [layer.values.values.data] : []));
+    const [least, most] = extent(graphs);
+    if (least > most) return panel;
     const old = before && [...before.stage, ...before.curves].find(({ id }) => id === panel.id)?.frame;
     const holds = old && scene.steps <= old.x.span[1] && scene.steps >= old.x.span[1] / 8;
     const steps = holds ? old.x.span : [0, Math.max(scene.steps, 1)];
@@ -73,9 +82,8 @@ export function withCurvesFramed(scene, before) {
     if (old && most <= panel.frame.y.span[1]) return spanning(panel, steps, panel.frame.y.span);
     // As in scenes/panels/curves.py, a loss that explodes gets a log axis.
     const log = panel.frame.y.log || (least >= 0 && most > EXPLOSIVE * Math.max(...graphs.map(([first]) => first)));
-    const heights = (log ? values.map(Math.log10) : values).filter(Number.isFinite);
-    if (panel.frame.y.from_zero && !log) heights.push(0);
-    const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b), heights[0] ?? 0));
+    const ends = extent(log ? graphs.map((values) => Float64Array.from(values, Math.log10)) : graphs);
+    const [low, high] = ends[0] > ends[1] ? [0, 0] : extent([ends, panel.frame.y.from_zero && !log ? [0] : []]);
     const room = 0.08 * (high - low) || 1;
     const span = [low - room, high + (old ? 6 : 1) * room].map((end) => (log ? 10 ** clamp(end, -307, 307) : end));
     const framed = { ...panel, frame: { ...panel.frame, y: { ...panel.frame.y, log } } };

@@ -14,9 +14,6 @@ const OPACITY = 0.45;
 const SHADES = 512;
 const SATURATED_LEAD = 8;
 export const SIGNS = ["@negative", "@positive"];
-// Shared, because a drag makes a new painter for every run.
-/** @type {Record<string, HTMLCanvasElement>} */
-const canvases = {};
 /** @type {WeakMap<Theme, Record<string, Uint32Array>>} */
 const palettes = new WeakMap();
 
@@ -25,7 +22,7 @@ const palettes = new WeakMap();
  * @returns {Painter}
  */
 export function field({ scores, view, fill, colour, class_colours, threshold }) {
-  const lattice = new Lattice();
+  const lattice = fill ? filled : unfilled;
   /** A network's unit that is pointed at takes the picture over. @param {Stroke} stroke */
   function sample({ plot, moment }) {
     const unit = fill && moment.unit && unitOf(scores, moment, moment.unit);
@@ -126,6 +123,7 @@ class Lattice {
   /** How far the class that is called is ahead of the next. */
   leads = new Float64Array(0);
   image = new ImageData(1, 1);
+  canvas = document.createElement("canvas");
 
   /** @param {number} columns @param {number} rows @param {number} grids */
   resize(columns, rows, grids) {
@@ -188,15 +186,12 @@ class Lattice {
 
   /** @param {string[]} colours @param {number} opacity @param {Theme} theme */
   picture(colours, opacity, theme) {
-    const [{ calls, leads, columns, rows }, shades] = [this, shadesOf(colours, opacity, theme)];
+    const [{ calls, leads, columns, rows, canvas }, shades] = [this, shadesOf(colours, opacity, theme)];
     const pixels = new Uint32Array(this.image.data.buffer);
     for (let at = 0; at < leads.length; at++) {
       const shade = leads[at] * (SHADES / SATURATED_LEAD);
       pixels[at] = shades[calls[at] * SHADES + (shade >= SHADES ? SHADES - 1 : shade | 0)];
     }
-    const kind = this === small ? "tile" : "field";
-    canvases[kind] ??= document.createElement("canvas");
-    const canvas = canvases[kind];
     if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
     canvas.getContext("2d")?.putImageData(this.image, 0, 0);
     return canvas;
@@ -238,4 +233,5 @@ class Lattice {
   }
 }
 
-const small = new Lattice();
+// Shared, because a drag makes a new painter for every run. A panel has at most one field that is filled.
+const [filled, unfilled, small] = [new Lattice(), new Lattice(), new Lattice()];

@@ -7,7 +7,7 @@
 import { coloured, element, setText } from "../dom.js";
 import { confusions, rocCurves } from "../engine/evaluation.js";
 import { callsOf, cutAt } from "../engine/layers.js";
-import { circle, fill, outline, polyline } from "./pen.js";
+import { circle, fill, outline, polyline, stampOf } from "./pen.js";
 import { slice, stepShown, valuesAt } from "./tracks.js";
 
 const PARTS = ["Training", "Test"];
@@ -82,20 +82,22 @@ function paintCurves(stroke, models) {
 
 /** @param {Stroke} stroke @param {Judged[]} models @param {PanelView} _ @param {Judging} layer */
 function paintCalls(stroke, models, _, { x, y, rows }) {
-  const { pen, plot, moment, theme } = stroke;
+  const { plot, moment, theme } = stroke;
   const { cell } = moment;
   const model = models[cell?.model ?? 0];
   if (!x || !y || !rows || !model || (!cell && models.length > 1)) return;
   const [{ calls }, xs, ys] = [standingOf(model, moment), slice(x, moment), slice(y, moment)];
-  const radius = (xs.length <= MOST_LARGE_RINGS ? 7.5 : 4.5) * theme.zoom;
-  pen.beginPath();
+  const size = xs.length <= MOST_LARGE_RINGS ? 7.5 : 4.5;
+  const ring = stampOf(`call ${size} ${!cell}`, size + 4, (own) => {
+    circle(own.pen, 0, 0, size * theme.zoom);
+    if (cell) outline(own, "@star", 6);
+    outline(own, "@ink", 1.2);
+  });
   for (const [at, row] of rows.data.entries()) {
     const [actual, called] = [model.y.data[row], calls[row]];
     const lit = cell?.actual === actual && cell.called === called && cell.test === model.held_out.data[row];
-    if (cell ? lit : actual !== called) circle(pen, ...plot.toPixel(xs[at], ys[at]), radius);
+    if (cell ? lit : actual !== called) ring(stroke, ...plot.toPixel(xs[at], ys[at]));
   }
-  if (cell) outline(stroke, "@star", 6);
-  outline(stroke, "@ink", 1.2);
 }
 
 /** @param {Stroke} stroke @param {Judged[]} models @param {PanelView} view */
