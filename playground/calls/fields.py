@@ -8,7 +8,7 @@ from playground.maths.descent.verdicts import Verdict
 from playground.maths.models.problem import FitProblem
 from playground.settings.links import as_keywords
 from playground.studies.evaluation import evaluate
-from playground.studies.measures import quality
+from playground.studies.measures import measure
 from playground.studies.single import FitRun
 from playground.studies.study import FitStudy, MapStudy, Study, SweepStudy
 
@@ -27,7 +27,7 @@ def fields_of(study: Study, at: int = 0) -> Fields:
         "weights": _weights(problem, last),
         "notes": run.notes + [each.summary for each in (study.baselines if isinstance(study, FitStudy) else ())],
         "rows": len(problem.split.held_out),
-        **quality(problem, last[None])[0],
+        **measure(problem, last[None]).fields(0),
         "features": list(problem.own_units.names) if problem.named else None,
         "smoothness": problem.smoothness,
         "optimum": optimum and {"loss": optimum.loss, "weights": _weights(problem, optimum.weights)},
@@ -48,7 +48,8 @@ def runs_of(study: Study) -> list[Fields]:
         sweep, problem = study.sweep, study.sweep.problem
         each = zip(sweep.lams.tolist(), sweep.weights, sweep.validation_losses.tolist(), strict=True)
         runs = [{"lam": lam, "weights": _weights(problem, w), "validation_loss": loss} for lam, w, loss in each]
-        return [run | scores for run, scores in zip(runs, quality(problem, sweep.weights), strict=True)]
+        found = measure(problem, sweep.weights)
+        return [run | found.fields(at) for at, run in enumerate(runs)]
     if isinstance(study, MapStudy):
         return [_point_of_map(study, at) for at in range(len(study.runs))]
     return [{"name": name, **fields_of(study, at)} for at, name in enumerate(study.names)]
@@ -60,7 +61,7 @@ def _point_of_map(study: MapStudy, at: int) -> Fields:
     fields = study.grid.place(at) | _outcome(verdict)
     if study.grid.restarts and isinstance(run, FitRun):
         last = run.path.weights[-1]
-        fields |= {"weights": _weights(run.problem, last), **quality(run.problem, last[None])[0]}
+        fields |= {"weights": _weights(run.problem, last), **measure(run.problem, last[None]).fields(0)}
     return fields | {"steps": int(verdict.figures["steps"]), "loss": float(verdict.figures["loss"])}
 
 

@@ -18,7 +18,7 @@ from playground.data.reading.cells import is_word, number_text, tidy
 from playground.data.reading.tables import table_of
 from playground.data.reading.tags import Tag
 from playground.maths.models.problem import FitProblem
-from playground.studies.measures import measure, squared_errors
+from playground.studies.measures import measure
 from playground.studies.single import FitRun, Run
 
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -67,12 +67,9 @@ def trajectory_csv(run: Run) -> str:
 
 def _fit_columns(run: FitRun) -> list[tuple[str, Array]]:
     problem = run.problem
-    if problem.split.dataset.target:
-        kind, (training, test) = "error", squared_errors(problem, run.path.weights)
-    else:
-        scores = measure(problem, run.path.weights)
-        kind, training, test = "accuracy", scores.train_accuracy, scores.test_accuracy
-    columns = [(f"training {kind}", training), *([] if test is None else [(f"test {kind}", test)])]
+    found = measure(problem, run.path.weights)
+    parts = ("training", found.training), ("test", found.test)
+    columns = [(f"{part} {found.noun}", values) for part, values in parts if values is not None]
     if problem.named:
         weights = problem.model.reported(run.path.weights).T
         columns += zip(_weight_names(problem, problem.own_units.to_own_units.shape[1]), weights, strict=True)

@@ -37,7 +37,7 @@ def figure(s: Settings) -> Scene:
 
 def explain(s: Settings) -> str:
     run = fit_of(s)
-    right = round(len(GROUPS) * measure(run.problem, run.path.weights[-1:]).train_accuracy[0])
+    right = round(len(GROUPS) * measure(run.problem, run.path.weights[-1:]).training[0])
     if run.problem.model.layers.activation.is_linear:
         why = (
             "With no bend, a unit only stretches and shifts the plane, and a weighted sum of weighted sums is one "

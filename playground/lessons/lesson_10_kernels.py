@@ -74,7 +74,7 @@ def trainable(s: Settings) -> Settings:
 def accuracies(s: Settings) -> tuple[float, float]:
     run = fit_of(s)
     scores = measure(run.problem, run.path.weights[-1:])
-    return float(scores.train_accuracy[0]), float(0 if scores.test_accuracy is None else scores.test_accuracy[0])
+    return float(scores.training[0]), float(0 if scores.test is None else scores.test[0])
 
 
 def explain_similarity(s: Settings) -> str:
@@ -127,7 +127,7 @@ def solvers_figure(s: Settings) -> Scene:
         scores = measure(problem, weights)
         panel = DataPlot(problem, view).one_run(by_step(weights), scores.mistakes, optimum=False)
         stage.append(replace(panel, id=title, title=title, caption=caption))
-        readouts.append(Readout(f"{title}: accuracy", by_step(scores.train_accuracy), "percent"))
+        readouts.append(Readout(f"{title}: accuracy", by_step(scores.training), "percent"))
     return Scene(
         stage, run.path.steps, readouts=readouts, intro="The same points and the same model, trained in different ways."
     )
@@ -136,7 +136,7 @@ def solvers_figure(s: Settings) -> Scene:
 def explain_solvers(s: Settings) -> str:
     problem = problem_of(s)
     naive, stable = solve(s, textbook=True), solve(s, textbook=False)
-    accuracy = measure(problem, np.array([naive.weights, stable.weights])).train_accuracy
+    accuracy = measure(problem, np.array([naive.weights, stable.weights])).training
     largest = float((problem.objective.phi @ build_start(s).weights(problem)).max())
     fate = "p rounds to 1, ln(1 − p) is −∞, and the textbook loss is no number at all"
     fate = fate if not np.isfinite(naive.first_loss) else f"the textbook loss is a harmless {number(naive.first_loss)}"

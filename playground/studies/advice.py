@@ -78,32 +78,36 @@ def _better_model(s: Settings, run: FitRun) -> Changes | None:
     for changes in better_models(s, run):
         with suppress(InputError), limited(ALL_TRIALS):
             trial = run_fit(replace(_followed(s, run, changes), test=s.test or Settings.test), dataset)
-            own, constant = errors_of(trial.problem, trial.path.weights[-1], test=True)
+            _, (own, constant) = errors_of(trial.problem, trial.path.weights[-1])
             if trial.verdict.status not in ("oscillating", "diverged") and own < 2 / 3 * constant:
                 return changes
     return None
 
 
 def _for_network(s: Settings, run: FitRun) -> Verdict:
-    """The first change that halves the errors, and mends some on the test rows. Which one works tells the cause."""
+    """A change that halves the errors, and mends some on the test rows. Which one works tells the cause."""
     verdict, spent = run.verdict, 0.0
-    before = [errors_of(run.problem, run.path.weights[-1], test)[0] for test in (False, True)]
+    before, advice = errors_of(run.problem, run.path.weights[-1]), None
     for changes in network_remedies(s, run):
         with suppress(InputError), limited(ALL_TRIALS):
             trial = run_fit(_followed(s, run, changes), run.problem.split.dataset)
             spent += job_of(trial.problem, trial.optimiser).seconds
-            training, test = (errors_of(trial.problem, trial.path.weights[-1], test)[0] for test in (False, True))
-            better = (training < HELPED * before[0] and test <= GENERALISES * before[1]) or (
+            training, test = errors_of(trial.problem, trial.path.weights[-1])
+            better = (training.own < HELPED * before[0].own and test.own <= GENERALISES * before[1].own) or (
                 verdict.status in ("no_minimum", "diverged", "oscillating") and trial.verdict.did_well
             )
             if better and trial.verdict.status not in ("oscillating", "diverged"):
-                shown = next((cause for key, cause in CAUSE_BY_REMEDY.items() if key in changes), None)
-                if shown and verdict.cause in ("plateau", "at_rest_high"):
-                    verdict = replace(verdict, cause=shown, case="")
-                return replace(verdict, advice=changes)
+                # A change that helps but leaves the same fault is offered only if none cures it.
+                cured = trial.verdict.cause != verdict.cause
+                advice = changes if cured else advice or changes
+                if cured:
+                    break
         if spent > ALL_TRIALS:
             break
-    return verdict
+    shown = next((cause for key, cause in CAUSE_BY_REMEDY.items() if key in (advice or {})), None)
+    if shown and verdict.cause in ("plateau", "at_rest_high"):
+        verdict = replace(verdict, cause=shown, case="")
+    return replace(verdict, advice=advice)
 
 
 def _followed(s: Settings, run: Run, changes: Changes) -> Settings:

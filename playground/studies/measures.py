@@ -1,8 +1,8 @@
-"""How well each of many weight vectors classifies the training and test rows."""
+"""How well each of many weight vectors fits the training and test rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +19,28 @@ MOST_DRAWN = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
-    """One entry for each weight vector. The test loss is on the scale of the objective's data term."""
+class Measures:
+    """One entry for each weight vector: its accuracy for classes, and its mean squared error for a target."""
 
-    train_accuracy: Array
-    test_accuracy: Array | None
+    noun: Literal["accuracy", "error"]
+    training: Array
+    test: Array | None
+    # On the scale of the objective's data term.
     test_loss: Array | None
     # A bit for each of the drawn rows, set where it is misclassified.
-    mistakes: NDArray[np.uint8]
+    mistakes: NDArray[np.uint8] | None
+
+    def fields(self, at: int) -> dict[str, float | None]:
+        test = None if self.test is None else float(self.test[at])
+        blank = dict.fromkeys(("train_accuracy", "test_accuracy", "train_error", "test_error"))
+        return blank | {f"train_{self.noun}": float(self.training[at]), f"test_{self.noun}": test}
+
+
+class Errors(NamedTuple):
+    """The share that is wrong, or the mean squared error: the model's, and that of one answer for every row."""
+
+    own: float
+    constant: float
 
 
 def drawn_rows(count: int) -> Indices:
@@ -49,50 +63,42 @@ def _scores(problem: FitProblem, weights: Array) -> Iterator[tuple[slice, Array,
         yield steps, own, model.layers.scores(coefficients[steps], design)
 
 
-def squared_errors(problem: FitProblem, weights: Array) -> tuple[Array, Array | None]:
-    """For a numeric target: the mean squared error on the training rows, and on the test rows if there are any."""
-    y, y_test = (problem.split.answers(test) for test in (False, True))
-    training, test = np.zeros((2, len(weights)))
-    for steps, *scores in _scores(problem, weights):
-        training[steps], test[steps] = (
-            ((f[:, 0] - own) ** 2).sum(axis=1) for f, own in zip(scores, (y, y_test), strict=True)
-        )
-    return training / len(y), test / len(y_test) if len(y_test) else None
+def _row_errors(problem: FitProblem, scores: Array, answers: Array) -> Array:
+    return (scores[:, 0] - answers) ** 2 if problem.split.dataset.target else problem.calls(scores) != answers
 
 
-def measure(problem: FitProblem, weights: Array) -> Scores:
-    split, objective = problem.split, problem.objective
-    labels = objective.cost.labels(split.dataset)[split.held_out].T
-    classes = np.concatenate([split.answers(test=False), split.answers(test=True)]).astype(np.int8)
-    rows, training = len(classes), len(objective.y)
+def measure(problem: FitProblem, weights: Array) -> Measures:
+    split, objective, target = problem.split, problem.objective, problem.model.target
+    labels, y, y_test = objective.cost.labels(split.dataset)[split.held_out].T, *map(split.answers, (False, True))
     # Where each drawn row stands once the training rows are put first.
-    drawn = np.argsort(np.argsort(split.held_out, kind="stable"))[drawn_rows(rows)]
-    train_errors, test_errors, test_loss = np.zeros((3, len(weights)))
+    drawn = np.argsort(np.argsort(split.held_out, kind="stable"))[drawn_rows(len(split.held_out))]
+    training, test, test_loss = np.zeros((3, len(weights)))
     mistakes = np.empty((len(weights), -(-len(drawn) // 8)), dtype=np.uint8)
     for steps, scores, test_scores in _scores(problem, weights):
-        wrong = np.hstack([problem.calls(scores), problem.calls(test_scores)]) != classes
-        train_errors[steps] = wrong[:, :training].sum(axis=1)
-        test_errors[steps] = wrong[:, training:].sum(axis=1)
-        test_loss[steps] = objective.cost.total(labels, test_scores)
-        mistakes[steps] = np.packbits(wrong[:, drawn], axis=1)
-    if rows == training:
-        return Scores(1 - train_errors / training, None, None, mistakes)
-    test_loss *= objective.c * training / (rows - training)
-    return Scores(1 - train_errors / training, 1 - test_errors / (rows - training), test_loss, mistakes)
+        errors = _row_errors(problem, scores, y), _row_errors(problem, test_scores, y_test)
+        training[steps], test[steps] = (each.sum(axis=1) / (each.shape[1] or 1) for each in errors)
+        test_loss[steps] = objective.cost.total(labels, test_scores) / (target.spread[0] ** 2 if target else 1)
+        mistakes[steps] = np.packbits(np.hstack(errors)[:, drawn] > 0, axis=1)
+    scaled = test_loss * (objective.c * len(y) / len(y_test)) if len(y_test) else None
+    if split.dataset.target:
+        return Measures("error", training, test if len(y_test) else None, scaled, None)
+    return Measures("accuracy", 1 - training, 1 - test if len(y_test) else None, scaled, mistakes)
 
 
-def errors_of(problem: FitProblem, weights: Array, test: bool = False) -> tuple[float, float]:
-    """The share that is wrong, or the mean squared error: the model's, and that of one answer for every row.
+def errors_of(problem: FitProblem, weights: Array) -> tuple[Errors, Errors]:
+    """On the training rows, and on the test rows or, with none, the training rows again.
 
     The model is judged at the usual threshold, since another trades accuracy away on purpose.
     """
-    test = test and bool(problem.split.held_out.any())
-    [(_, *scores)], trained = _scores(problem, weights[None]), problem.split.answers(test=False)
-    y = problem.split.answers(test)
-    if problem.split.dataset.target:
-        return float(np.mean((scores[test][0, 0] - y) ** 2)), float(np.mean((trained.mean() - y) ** 2))
-    calls = replace(problem, threshold=FitProblem.threshold).calls(scores[test])
-    return float(np.mean(calls != y)), float(np.mean(_commonest(trained) != y))
+    [(_, *scores)], answers = _scores(problem, weights[None]), [problem.split.answers(test) for test in (False, True)]
+    usual, target = replace(problem, threshold=FitProblem.threshold), problem.split.dataset.target
+    constant = [(answers[0].mean() - y) ** 2 if target else _commonest(answers[0]) != y for y in answers]
+    found = [
+        Errors(float(_row_errors(usual, own, y).mean()), float(np.mean(guessed)))
+        for own, y, guessed in zip(scores, answers, constant, strict=True)
+        if len(y)
+    ]
+    return found[0], found[-1]
 
 
 def _commonest(classes: Array) -> int:
@@ -102,7 +108,7 @@ def _commonest(classes: Array) -> int:
 def unbeaten(problem: FitProblem, weights: Array) -> ConstantGuess | None:
     """The one answer for every row, if the model does little better on the training rows than chance would."""
     dataset, y = problem.split.dataset, problem.split.answers(test=False)
-    own, constant = errors_of(problem, weights)
+    (own, constant), _ = errors_of(problem, weights)
     # Even weights on pure noise explain a little.
     by_chance = 0.02 + min(2 * len(dataset.features) / len(y), 0.1)
     if dataset.target:
@@ -116,17 +122,3 @@ def unbeaten(problem: FitProblem, weights: Array) -> ConstantGuess | None:
     return ConstantGuess(
         dataset.classes[_commonest(y)], 1 - own, 1 - constant, ranks_rows and not dataset.has_many_classes
     )
-
-
-def quality(problem: FitProblem, weights: Array) -> list[dict[str, Any]]:
-    """For each row of `weights`: accuracies for classes, and mean squared errors for a target."""
-    found: dict[str, Array | None] = dict.fromkeys(("train_accuracy", "test_accuracy", "train_error", "test_error"))
-    if problem.split.dataset.target:
-        found["train_error"], found["test_error"] = squared_errors(problem, weights)
-    else:
-        scores = measure(problem, weights)
-        found |= {"train_accuracy": scores.train_accuracy, "test_accuracy": scores.test_accuracy}
-    return [
-        {name: None if values is None else float(values[at]) for name, values in found.items()}
-        for at in range(len(weights))
-    ]

@@ -34,7 +34,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
     """The descent's verdict, with the network's own cause in place of a general one."""
     if verdict.status == "diverged":
         return verdict
-    own, constant = errors_of(problem, path.weights[-1])
+    (own, constant), _ = errors_of(problem, path.weights[-1])
     share, losses = own / (constant or 1), path.losses
     dead = np.split(dead_units(problem, path.weights[-1:])[0], np.cumsum(problem.model.layers.hidden)[:-1])
     figures = {

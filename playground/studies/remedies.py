@@ -105,11 +105,19 @@ def _shorter_steps(s: Settings, run: Run) -> list[Changes]:
     return [{"eta": rounded(s.eta / times, 1), "eta_after": ()} for times in (3, 10, 100)]
 
 
+def _usual_step(s: Settings, run: Run) -> list[Changes]:
+    return [] if "eta" in s.auto else [{"eta": suited_eta(s, cast(FitRun, run).problem.split.dataset)}]
+
+
+def _longer_step(s: Settings, run: Run) -> list[Changes]:
+    """Where η is too short, that is the cause, and more steps would only hide it."""
+    return [each for each in _usual_step(s, run) if each["eta"] > 2 * s.eta]
+
+
 def _usual_descent(s: Settings, run: Run) -> list[Changes]:
     """For a network: the step that suits its method, and then Adam."""
-    dataset, rival = cast(FitRun, run).problem.split.dataset, replace(s, method=RIVAL)
-    own = [] if "eta" in s.auto else [{"eta": suited_eta(s, dataset)}]
-    return [*own, {"method": RIVAL, "eta": suited_eta(rival, dataset), "schedule": CONSTANT}]
+    eta = suited_eta(replace(s, method=RIVAL), cast(FitRun, run).problem.split.dataset)
+    return [*_usual_step(s, run), {"method": RIVAL, "eta": eta, "schedule": CONSTANT}]
 
 
 def _restarts(s: Settings, run: Run) -> list[Changes]:
@@ -128,7 +136,7 @@ def _longer(s: Settings, run: Run) -> list[Changes]:
 
 
 _bending = _always({"activation": USUAL_ACTIVATION})
-_HALTED = (_weaker_penalty, _restarts, _longer, _usual_descent, _more_units)
+_HALTED = (_weaker_penalty, _longer_step, _restarts, _longer, _usual_descent, _more_units)
 FOR_NETWORKS: dict[str, tuple[Remedy, ...]] = {
     "symmetric_start": (_always({"start": "random"}),),
     "dead_units": (_shorter_steps, _bending, _restarts, _more_units),
@@ -136,7 +144,9 @@ FOR_NETWORKS: dict[str, tuple[Remedy, ...]] = {
     "vanishing_gradients": (_bending, _always({"activation": "relu"}), _usual_descent),
     "separable": (_always({"lam": 1e-4}),),
     **dict.fromkeys(("plateau", "at_rest_high"), _HALTED),
-    **dict.fromkeys(("few_steps", "feature_scales"), (_standardised, _longer, _usual_descent, _more_units)),
+    **dict.fromkeys(
+        ("few_steps", "feature_scales"), (_standardised, _longer_step, _longer, _usual_descent, _more_units)
+    ),
 }
 
 

@@ -16,7 +16,7 @@ from playground.maths.models.layers import ACTIVATIONS
 from playground.maths.surfaces.named import TITLES
 from playground.settings.links import write_query
 from playground.studies.inputs.sources import as_drawing
-from playground.studies.measures import measure, squared_errors
+from playground.studies.measures import measure
 from playground.studies.single import run_surface
 from tests.player.engine import engine
 from tests.support import fitted, settings
@@ -146,8 +146,9 @@ def test_an_edited_run_is_the_one_that_python_makes_on_release(redo, query, valu
     edited = fitted(f"{SMALL}&{query}&{urlencode(values)}")
     answer, scores = redo(s, run, values), measure(edited.problem, edited.path.weights)
     assert_same(answer, edited)
-    for name in ("train_accuracy", "test_accuracy", "test_loss", "mistakes"):
-        assert answer[name] == pytest.approx(getattr(scores, name).ravel(), rel=1e-5), name
+    expected = {"train_accuracy": scores.training, "test_accuracy": scores.test, "test_loss": scores.test_loss}
+    for name, values in (expected | {"mistakes": scores.mistakes.ravel()}).items():
+        assert answer[name] == pytest.approx(values, rel=1e-5), name
 
 
 @pytest.mark.parametrize(
@@ -205,8 +206,9 @@ def test_a_network_on_a_standardised_target_reports_in_the_targets_own_units(red
     assert model.target
     assert_same(answer, run)
     assert answer["coefficients"] == pytest.approx(model.coefficients(weights).ravel())
-    for name, errors in zip(("train_error", "test_error"), squared_errors(run.problem, weights), strict=True):
-        assert answer[name] == pytest.approx(errors)
+    found = measure(run.problem, weights)
+    for name, values in (("train_error", found.training), ("test_error", found.test), ("test_loss", found.test_loss)):
+        assert answer[name] == pytest.approx(values), name
 
 
 @pytest.mark.parametrize("z", [1e-200, 3e-9, 0.0039, 0.004, -0.7, 2.5, -15.999, 16, 40, -1e9])

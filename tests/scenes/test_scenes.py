@@ -192,8 +192,8 @@ def test_mistakes_accuracies_and_test_losses_are_those_of_each_step(query):
     f = run.problem.model.scores(run.path.weights, split.units.scaled(split.dataset.x))[:, 0]
     wrong, rows = (f > 0) != (split.dataset.y > 0), drawn_rows(len(split.held_out))
     assert (np.unpackbits(scores.mistakes, axis=1)[:, : len(rows)] == wrong[:, rows]).all()
-    np.testing.assert_allclose(scores.train_accuracy, 1 - wrong[:, ~split.held_out].mean(axis=1))
-    np.testing.assert_allclose(scores.test_accuracy, 1 - wrong[:, split.held_out].mean(axis=1))
+    np.testing.assert_allclose(scores.training, 1 - wrong[:, ~split.held_out].mean(axis=1))
+    np.testing.assert_allclose(scores.test, 1 - wrong[:, split.held_out].mean(axis=1))
     scale = (~split.held_out).sum() if "loss=sum" in query else 1
     test_losses = np.logaddexp(0, -f * split.dataset.signed)[:, split.held_out]
     np.testing.assert_allclose(scores.test_loss, scale * test_losses.mean(axis=1))

@@ -85,7 +85,4 @@ def test_the_chosen_lambda_opens_on_fit_at_its_optimum(query):
     for step in (sweep.best, 28):
         run = run_fit(descent_to_optimum(s, dataset, step), dataset)
         found = measure(run.problem, run.path.weights[-1:])
-        assert (found.train_accuracy, found.test_accuracy) == (
-            expected.train_accuracy[step],
-            expected.test_accuracy[step],
-        )
+        assert (found.training, found.test) == (expected.training[step], expected.test[step])

@@ -67,7 +67,7 @@ def test_a_steep_problem_gets_a_shorter_step_until_it_is_left(choices):
 def test_the_kernel_follows_the_moons():
     run = fit(after("fit", {"data": "moons"}, {"model": "kernel"}))
     scores = measure(run.problem, run.path.weights)
-    assert scores.train_accuracy[-1] > 0.91 and scores.test_loss[-1] < 0.2
+    assert scores.training[-1] > 0.91 and scores.test_loss[-1] < 0.2
 
 
 def test_the_opening_saddle_stays_in_view_almost_to_the_end():

@@ -12,7 +12,7 @@ from playground.maths.models.problem import FitProblem
 from playground.scenes.layers import Graph
 from playground.scenes.scene import Readout
 from playground.scenes.tracks import Track, quantity
-from playground.studies.measures import measure, squared_errors
+from playground.studies.measures import measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +39,8 @@ class Quality:
 
 
 def quality_of(problem: FitProblem, weights: Track) -> Quality:
-    test_rows = int(problem.split.held_out.sum())
-    if problem.split.dataset.target:
-        training, test = squared_errors(problem, weights.values)
-        unit = problem.model.target.spread[0] if problem.model.target else 1
-        test_loss = None if test is None else test * problem.objective.c * len(problem.objective.y) / 2 / unit**2
-        return Quality("error", _curves(weights, "error", training, test), test_loss, None, test_rows)
-    scores = measure(problem, weights.values)
-    curves = _curves(weights, "accuracy", scores.train_accuracy, scores.test_accuracy)
-    return Quality("accuracy", curves, scores.test_loss, scores.mistakes, test_rows)
-
-
-def _curves(weights: Track, noun: str, training: Array, test: Array | None) -> list[Graph]:
-    curves = [Graph("training", quantity(weights.run, f"train_{noun}", training), "@ink")]
-    return curves if test is None else [*curves, Graph("test", quantity(weights.run, f"test_{noun}", test), "@run1")]
+    found = measure(problem, weights.values)
+    curves = [Graph("training", quantity(weights.run, f"train_{found.noun}", found.training), "@ink")]
+    if found.test is not None:
+        curves.append(Graph("test", quantity(weights.run, f"test_{found.noun}", found.test), "@run1"))
+    return Quality(found.noun, curves, found.test_loss, found.mistakes, int(problem.split.held_out.sum()))

@@ -164,8 +164,8 @@ def scores_of(query):
 
 def test_a_kernel_fits_the_circles_that_a_line_cannot():
     query = EXAMPLES["Curved"].query
-    assert scores_of(query).test_accuracy[-1] > 0.95
-    assert scores_of(f"{query}&model=linear").test_accuracy[-1] < 0.7
+    assert scores_of(query).test[-1] > 0.95
+    assert scores_of(f"{query}&model=linear").test[-1] < 0.7
 
 
 def test_the_overfit_kernel_memorises_and_does_worse_than_a_smooth_one():

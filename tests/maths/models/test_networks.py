@@ -129,6 +129,21 @@ def test_a_verdict_names_the_networks_fault_and_its_advice_works(given, cause):
     assert before.train_accuracy < 0.9 < playground.fit(**given | before.advice).train_accuracy
 
 
+@pytest.mark.parametrize("data", ["xor", "circles"])
+def test_a_short_step_is_lengthened_and_not_hidden_by_more_steps(data):
+    assert playground.fit(data=data, model="network", method="gd", eta=0.01).advice == {"eta": 0.5}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"data": "circles", "activation": "relu", "method": "gd", "eta": 10}, {"data": "spirals", "hidden": 1}],
+    ids=["dead units", "too few units"],
+)
+def test_a_cure_is_offered_before_a_change_that_only_helps(given):
+    advice = playground.fit(model="network", **given).advice
+    assert playground.fit(model="network", **given | advice).cause == "fits"
+
+
 @pytest.mark.parametrize(
     "given", [{"noise": 0.6}, {"noise": 1, "balance": 0.05}, {"activation": "sigmoid", "hidden": (8, 8, 8)}]
 )
