@@ -8,6 +8,7 @@ from playground.common.arrays import Array
 from playground.common.wording import number
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of, whole_scene
 from playground.maths.models.kernels import Kernel
+from playground.maths.models.model import MODELS
 from playground.scenes.axes import Axis, Frame
 from playground.scenes.layers import Cursor, Heatmap, LegendEntry, Marks
 from playground.scenes.panels.points import CLASS_LOOKS, data_view
@@ -16,7 +17,7 @@ from playground.scenes.scene import Panel, Readout, Scale, Scene
 from playground.scenes.tools import Hover
 from playground.scenes.tracks import by_dial, by_step, fixed
 from playground.settings.defaults import AUTO, changed
-from playground.settings.table import Settings, has_layers, value_of
+from playground.settings.table import TABLE, Settings, has_layers, value_of
 from playground.studies.inputs.suiting import suited
 from playground.studies.inputs.translation import build_start
 from playground.studies.measures import measure
@@ -79,8 +80,8 @@ def accuracies(s: Settings) -> tuple[float, float]:
 
 def explain_similarity(s: Settings) -> str:
     training, test = accuracies(s)
-    kernel = f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your kernel"
-    model = {"linear": "Your line", "kernel": kernel}.get(s.model, "Your polynomial")
+    whose = f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your" if TABLE["gamma"].applies(s) else "Your"
+    model = f"{whose} {MODELS[s.model].title.lower()} model"
     return (
         f"{model} gets **{training:.0%}** of the training points and **{test:.0%}** of the test points. No line "
         "can enclose a class. A huge γ makes each point similar only to itself, so the model memorises; a tiny γ "

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from playground.common.errors import InputError, quoted
-from playground.settings.kinds import read_number, write_number
+from playground.settings.kinds import Kind, read_number, write_number
 
 CONVERGED = "converged"
 # What a condition can bound, and its name in a sentence.
@@ -31,7 +31,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Goal:
+class Goal(Kind):
     def parse(self, text: str) -> tuple[Condition, ...]:
         parts = [part for part in text.split(";", 2 * MOST_CONDITIONS) if part.strip()]
         if len(parts) > MOST_CONDITIONS:

@@ -2,9 +2,10 @@
 
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from playground.common.errors import InputError
 from playground.common.wording import number
@@ -18,10 +19,14 @@ MOST_ETA_CHANGES = 50
 DECIMAL_COMMA = re.compile(r"(?<=^0),|,(?!\d{3}$)")
 
 
-class Kind(Protocol):
+class Kind(ABC):
+    @abstractmethod
     def parse(self, text: str) -> Any: ...
 
-    def format(self, value: Any) -> str: ...
+    def format(self, value: Any) -> str:
+        if isinstance(value, tuple):
+            return ",".join(map(self.format, value))
+        return value if isinstance(value, str) else write_number(value)
 
 
 def write_number(value: float) -> str:
@@ -38,7 +43,7 @@ def read_number(text: str) -> float:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Kind):
     """`options` maps the word in a link to the label on screen."""
 
     options: Mapping[str, str]
@@ -49,12 +54,9 @@ class Choice:
             raise InputError(f"must be one of {', '.join(self.options)}")
         return word
 
-    def format(self, value: str) -> str:
-        return value
-
 
 @dataclass(frozen=True)
-class Choices:
+class Choices(Kind):
     """Any number of the `options`, split by commas."""
 
     options: Mapping[str, str]
@@ -65,12 +67,9 @@ class Choices:
             raise InputError(f"must list any of {', '.join(self.options)}")
         return tuple(word for word in self.options if word in words)
 
-    def format(self, value: tuple[str, ...]) -> str:
-        return ",".join(value)
-
 
 @dataclass(frozen=True)
-class Switch:
+class Switch(Kind):
     def parse(self, text: str) -> bool:
         word = text.strip().lower()
         if word not in ("on", "off", "true", "false", "1", "0"):
@@ -82,7 +81,7 @@ class Switch:
 
 
 @dataclass(frozen=True)
-class Number:
+class Number(Kind):
     """`stops` are the values that a slider offers; without them the number is typed."""
 
     low: float
@@ -100,21 +99,15 @@ class Number:
             raise InputError(f"must be {'0 or ' if self.or_zero else ''}{noun} from {low} to {high}")
         return int(value) if self.whole else value + 0.0
 
-    def format(self, value: float) -> str:
-        return write_number(value)
-
 
 @dataclass(frozen=True)
-class Text:
+class Text(Kind):
     longest: int = 200
 
     def parse(self, text: str) -> str:
         if len(text) > self.longest:
             raise InputError(f"must be at most {self.longest:,} characters long")
         return text
-
-    def format(self, value: str) -> str:
-        return value
 
 
 @dataclass(frozen=True)
@@ -126,7 +119,7 @@ class Lines(Text):
 
 
 @dataclass(frozen=True)
-class EtaSteps:
+class EtaSteps(Kind):
     last_step: int
 
     def parse(self, text: str) -> tuple[tuple[int, float], ...]:
@@ -146,7 +139,7 @@ class EtaSteps:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Numbers(Kind):
     """A list of numbers with one of the given `lengths`, or else one of the `words`."""
 
     lengths: range
@@ -161,12 +154,9 @@ class Numbers:
             raise InputError(f"must be {self.expected}")
         return values
 
-    def format(self, value: tuple[float, ...] | str) -> str:
-        return value if isinstance(value, str) else ",".join(map(write_number, value))
-
 
 @dataclass(frozen=True)
-class LayerSizes:
+class LayerSizes(Kind):
     def parse(self, text: str) -> tuple[int, ...]:
         expected = f"the units of 1 to {MOST_LAYERS} layers, each from 1 to {MOST_UNITS}, such as 4 or 8,8"
         sizes = list(map(float, Numbers(range(1, MOST_LAYERS + 1), expected).parse(re.sub("[x×]", ",", text))))
@@ -174,12 +164,9 @@ class LayerSizes:
             raise InputError(f"must be {expected}")
         return tuple(map(int, sizes))
 
-    def format(self, value: tuple[int, ...]) -> str:
-        return ",".join(map(str, value))
-
 
 @dataclass(frozen=True)
-class Box:
+class Box(Kind):
     """A view, or nothing to leave it to the plot."""
 
     def parse(self, text: str) -> tuple[float, ...]:
@@ -189,9 +176,6 @@ class Box:
             if not 1e-12 * max(abs(low), abs(high), 1e-18) < high - low <= 2e16:
                 raise InputError(f"must be {expected}")
         return box
-
-    def format(self, value: tuple[float, ...]) -> str:
-        return ",".join(map(write_number, value))
 
 
 @dataclass(frozen=True)

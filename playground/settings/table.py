@@ -100,7 +100,7 @@ def titled(entries: dict[str, Any]) -> Choice:
 
 
 @dataclass(frozen=True)
-class RaceRuns:
+class RaceRuns(Kind):
     """`eta:0.1;eta:2,schedule:sqrt` is a race of two runs."""
 
     def parse(self, text: str) -> RaceChanges:
@@ -132,7 +132,7 @@ class RaceRuns:
 
 
 @dataclass(frozen=True)
-class ControlKeys:
+class ControlKeys(Kind):
     """Keys of the controls to show; `none` shows none, and nothing leaves the page whole."""
 
     def parse(self, text: str) -> tuple[str, ...]:
@@ -141,9 +141,6 @@ class ControlKeys:
             if key not in TABLE and key != "none":
                 raise InputError(f"must list settings, and {quoted(key)} is not one")
         return keys
-
-    def format(self, value: tuple[str, ...]) -> str:
-        return ",".join(value)
 
 
 def always(s: "Settings") -> bool:

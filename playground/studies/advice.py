@@ -89,6 +89,9 @@ def _for_network(s: Settings, run: FitRun) -> Verdict:
     verdict, spent = run.verdict, 0.0
     before, advice = errors_of(run.problem, run.path.weights[-1]), None
     for changes in network_remedies(s, run):
+        # Once a change has helped, only more of the same is tried, in case that cures the run.
+        if spent > ALL_TRIALS or (advice and changes.keys() != advice.keys()):
+            break
         with suppress(InputError), limited(ALL_TRIALS):
             trial = run_fit(_followed(s, run, changes), run.problem.split.dataset)
             spent += job_of(trial.problem, trial.optimiser).seconds
@@ -97,13 +100,10 @@ def _for_network(s: Settings, run: FitRun) -> Verdict:
                 verdict.status in ("no_minimum", "diverged", "oscillating") and trial.verdict.did_well
             )
             if better and trial.verdict.status not in ("oscillating", "diverged"):
-                # A change that helps but leaves the same fault is offered only if none cures it.
-                cured = trial.verdict.cause != verdict.cause
+                cured = trial.verdict.did_well or trial.verdict.status == "no_minimum"
                 advice = changes if cured else advice or changes
                 if cured:
                     break
-        if spent > ALL_TRIALS:
-            break
     shown = next((cause for key, cause in CAUSE_BY_REMEDY.items() if key in (advice or {})), None)
     if shown and verdict.cause in ("plateau", "at_rest_high"):
         verdict = replace(verdict, cause=shown, case="")

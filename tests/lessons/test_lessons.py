@@ -272,7 +272,7 @@ def test_gamma_runs_from_underfit_to_memorising():
     assert narrow[0] == 1 > right[0]
     assert line[1] < narrow[1] < right[1] - 0.2
     assert kernels.accuracies(revealed(10)[0]) == narrow
-    assert screen(10, 1, "model=poly")[1].startswith("Your polynomial gets")
+    assert screen(10, 1, "model=poly")[1].startswith("Your polynomial model gets")
     flattened = fit_of(screen(10, 1, "model=kernel&lam=100")[0])
     assert np.abs(flattened.problem.objective.scores(flattened.path.weights[-1:])).max() < 0.01
 

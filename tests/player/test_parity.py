@@ -161,6 +161,7 @@ def test_an_edited_run_is_the_one_that_python_makes_on_release(redo, query, valu
         "model=poly&scale=on",
         "data=blobs&classes=3&model=poly",
         "model=network&hidden=3&scale=on",
+        "data=wave&model=network&hidden=2&scale=on&start=0.1,0.5,-0.2,0.3,0.4,1,-1",
     ],
 )
 def test_a_moved_point_gives_the_run_that_python_makes_on_release(redo, query):

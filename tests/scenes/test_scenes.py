@@ -1,6 +1,7 @@
 """What the scenes show is what the engine computed."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -84,7 +85,9 @@ def test_the_gap_is_the_largest_error_of_a_height_under_the_path(query, large):
     under = run.problem.objective.value(plane.origin + plane.coordinates(run.path.weights) @ plane.axes)
     gap = np.abs(losses - under).max() / (losses[0] - run.problem.optimum.loss)
     assert plane.gap(run.problem, run.path) == pytest.approx(gap)
-    assert ("strays" in scene_of_run(run).stage[0].caption) == (gap > 0.25) == large
+    caption = scene_of_run(run).stage[0].caption
+    assert ("not these contours" in caption) == (gap > 0.25) == large
+    assert gap <= float(re.search(r"under (\S+)%", caption)[1]) / 100 < 1.01 * gap + 0.01
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ let [block, used] = [new ArrayBuffer(0), BLOCK];
 
 /** Short vectors are cut from a shared block, since memory of their own takes longer to get than to fill. @param {number} size */
 export function zeros(size) {
-  if (size > BLOCK / 8) return new Float64Array(size);
+  if (!size || size > BLOCK / 8) return new Float64Array(size);
   if (used + size > BLOCK) [block, used] = [new ArrayBuffer(8 * BLOCK), 0];
   used += size;
   return new Float64Array(block, 8 * (used - size), size);

@@ -99,8 +99,8 @@ export class Rerun {
   model;
   /** @type {ReturnType<typeof dataObjective> | undefined} */
   objective;
-  /** @type {number[][] | undefined} */
-  firstUnits;
+  /** The model before any point was moved. @type {ReturnType<typeof modelOf> | undefined} */
+  unmoved;
   lam = 0;
   /** The pictures keep the first standardisation when a moved point changes it. @param {Float64Array} w */
   fromShown = (w) => w;
@@ -151,10 +151,8 @@ export class Rerun {
     let toShown;
     Object.assign(this, { model, objective, lam, fromShown: (/** @type {Float64Array} */ w) => w });
     if (rows && problem.scale && !problem.kernel) {
-      this.firstUnits ??= modelOf(problem, gamma).features.units;
-      const { firstUnits } = this;
-      toShown = onFirstLayer(problem, (w) => restandardised(w, features.units, firstUnits));
-      this.fromShown = onFirstLayer(problem, (w) => restandardised(w, firstUnits, features.units));
+      this.unmoved ??= modelOf(problem, gamma);
+      [toShown, this.fromShown] = [rescaler(problem, model, this.unmoved), rescaler(problem, this.unmoved, model)];
     }
     const [typed, fromTyped] = [start && Float64Array.from(start), problem.from_typed?.data];
     const given = typed && fromTyped ? onFirstLayer(problem, (w) => mix(w, fromTyped))(typed) : typed;
@@ -209,6 +207,27 @@ export class Rerun {
 }
 
 /**
+ * Weights whose last layer gives the same target, where that is standardised in another way.
+ * @typedef {{centre: number, spread: number}} Units
+ * @param {DataRecipe} problem @param {Float64Array} w @param {Units} from @param {Units} to
+ */
+function retargeted({ scale_target, layers }, w, from, to) {
+  const bias = scale_target ? w.length - 1 - (layers.units.at(-2) ?? 0) : w.length;
+  return w.map((value, j) =>
+    j < bias ? value : (from.spread * value + (j === bias ? from.centre - to.centre : 0)) / to.spread,
+  );
+}
+
+/**
+ * Turns one model's weights into those that give the same function in another's units.
+ * @param {DataRecipe} problem @param {ReturnType<typeof modelOf>} from @param {ReturnType<typeof modelOf>} to
+ */
+function rescaler(problem, from, to) {
+  const firstLayer = onFirstLayer(problem, (w) => restandardised(w, from.features.units, to.features.units));
+  return (/** @type {Float64Array} */ w) => retargeted(problem, firstLayer(w), from, to);
+}
+
+/**
  * The quantities of one step that need the data.
  * @param {DataRecipe} problem @param {ReturnType<typeof modelOf>} model
  * @param {ReturnType<typeof dataObjective>} objective @param {number} threshold
@@ -235,11 +254,6 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
     for (let i = 0; problem.target && i < y.length; i++) sum += (scores[i] - y[i]) * (scores[i] - y[i]);
     return (spread ** 2 * sum) / y.length;
   }
-  /** With a last layer that gives the target in its own units. @param {Float64Array} w */
-  function forOwnTarget(w) {
-    const last = layers.placeOf(problem.layers.units.length - 1, 0);
-    return w.map((value, j) => (j < last ? value : spread * value + (j === last ? centre : 0)));
-  }
   /** @type {Record<string, any>[]} */
   const measured = [];
   /** @param {Float64Array} w @param {Evaluation} here */
@@ -248,7 +262,9 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
     const [held, mistakes] = [layers.forward(coefficients, testDesign).scores, new Uint8Array((calls.length + 7) >> 3)];
     measured.push({
       ...(features.factored && { coefficients }),
-      ...(problem.scale_target && { coefficients: forOwnTarget(w) }),
+      ...(problem.scale_target && {
+        coefficients: retargeted(problem, w, { centre, spread }, { centre: 0, spread: 1 }),
+      }),
       zeros: w.reduce((count, value, j) => count + Number(!value && !isBias[j]), 0),
       penalty,
       data_term: Math.max(loss - penalty, 0),

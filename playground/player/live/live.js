@@ -305,10 +305,14 @@ export class Live {
     this.pin.ariaPressed = String(Boolean(pinned));
     // A plane turns with its path, so there the ghost is kept as weights.
     const keep = (/** @type {Reply} */ { runs }) => {
-      if (pinned) pinned.weights = runs.map(({ quantities }) => quantities.weights);
+      if (!pinned || pinned !== this.pinned) return;
+      pinned.weights = runs.map(({ quantities }) => quantities.weights);
+      if (runs.some(({ stop }) => stop === "unfinished") && !this.latest && !this.runner.open.length) this.ask(keep);
       repaint();
     };
-    if (pinned && plain.stage.some(({ plane }) => plane?.turns)) this.ask(keep);
+    const turns = pinned && plain.stage.some(({ plane }) => plane?.turns);
+    if (turns && this.latest) keep(this.latest.reply);
+    else if (turns) this.ask(keep);
     repaint();
   }
 

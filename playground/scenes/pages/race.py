@@ -10,7 +10,7 @@ from playground.scenes.palette import RUN_COLOURS
 from playground.scenes.panels.curves import Labelled, descent_panels, in_epochs, loss_panel
 from playground.scenes.panels.data_picture import data_picture
 from playground.scenes.panels.judging import Classifier, with_judging
-from playground.scenes.panels.loss_contour import contour_panel, path_track
+from playground.scenes.panels.loss_contour import contour_panel, path_track, share_of
 from playground.scenes.panels.surface_panel import surface_panel, surface_track
 from playground.scenes.scene import Panel, Readout, Scene, VerdictLine
 from playground.scenes.tracks import track_of
@@ -20,6 +20,10 @@ from playground.studies.slices import slice_for
 from playground.studies.study import LETTERS, Race
 
 INTRO = "Each colour is one run: they all leave the same start, and race downhill."
+SHEETS = (
+    "Each network's loss is drawn on a sheet that is bent to hold its path. The caption says how far the sheet is "
+    "from the real loss along that path, as a share of the loss's total fall."
+)
 
 
 def race_scene(race: Race) -> Scene:
@@ -37,9 +41,10 @@ def _on_data(race: Race, runs: Sequence[FitRun]) -> Scene:
         problem = runs[members[0]].problem
         plane = slice_for(problem, [runs[index].path for index in members], runs[0].start.is_placed)
         trails = [Trail(path_track(plane, runs[index].path), RUN_COLOURS[index]) for index in members]
-        panel = contour_panel(
-            problem, plane, trails, None if problem.convex else plane.gap(problem, runs[members[0]].path)
-        )
+        panel = contour_panel(problem, plane, trails)
+        if not problem.convex:
+            gap = share_of(plane.gap(problem, runs[members[0]].path))
+            panel = replace(panel, caption=f"A bent sheet, off by under {gap}.", quiet=False)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         apart = race.losses[members[0]]
@@ -54,7 +59,8 @@ def _on_data(race: Race, runs: Sequence[FitRun]) -> Scene:
     regions = regions if runs[0].problem.split.dataset.target else replace(regions, title="Boundaries")
     scene = _with_table(race, [*stage, regions])
     if len(stage) > 2:
-        shorts = [replace(panel, short=True) for panel in (*stage, scene.curves[0])]
+        # The table is the curves' legend.
+        shorts = [replace(panel, short=True) for panel in (*stage, replace(scene.curves[0], keys=[]))]
         scene = replace(scene, stage=[*shorts, replace(regions, short=len(stage) == 4)], curves=scene.curves[1:])
     # Runs with different batches have different epochs.
     alike = len({run.optimiser.noise for run in runs}) == 1
@@ -63,7 +69,8 @@ def _on_data(race: Race, runs: Sequence[FitRun]) -> Scene:
         Classifier(run.problem, track_of(run.path, "weights"), LETTERS[at], RUN_COLOURS[at])
         for at, run in enumerate(runs)
     ]
-    return with_judging(replace(scene, curves=curves, notes=runs[0].notes), race.look, picture, regions, models)
+    notes = runs[0].notes if all(run.problem.convex for run in runs) else [SHEETS, *runs[0].notes]
+    return with_judging(replace(scene, curves=curves, notes=notes), race.look, picture, regions, models)
 
 
 def _on_surface(race: Race, problem: Surface) -> Scene:

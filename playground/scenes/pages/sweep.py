@@ -65,7 +65,7 @@ def sweep_scene(study: SweepStudy) -> Scene:
             *(Readout(f"{curve.name} loss", curve.values) for curve in losses),
             *quality.readouts(),
         ],
-        opens="Open this λ on Fit",
+        opens="Open the λ shown on Fit",
         intro=INTRO,
         timeline=Scale("λ", [number(lam) for lam in sweep.lams]),
         notes=[*[_choice(sweep, quality)] * hints, *problem.split.dataset.notes, *([] if sweep.exact else approximate)],

@@ -119,7 +119,7 @@ def _grid(frame: View, focus: Array, aspect: float, side: int) -> tuple[Array, A
 
 def _axis_titles(problem: FitProblem) -> list[str]:
     if not problem.weights_are_axes:
-        return [f"towards the {'optimum' if problem.optimum else 'last step'}", "sideways from that"]
+        return [f"towards the {'optimum' if problem.optimum else 'last step'}", "sideways"]
     weights = [f"weight of {name}" for name in problem.own_units.names]
     bias = f"score at the mean {problem.own_units.names[0]}" if problem.own_units.units.centre.any() else "bias"
     return weights if len(weights) == 2 or not problem.features.bias else [bias, *weights]
@@ -137,11 +137,11 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
     else:
         points = f"{'zero, ' * plane.through_zero}the start and the {anchor}"
         which = f"A plane through {points}, in {len(plane.origin):,} dimensions."
-    if gap is None and not problem.convex:
-        return which
     if gap is None:
-        return f"{which} Paths are projected onto it."
-    share = f"{max(np.ceil(100 * gap), 1):.0f}%"
-    if gap > LARGE_GAP:
-        return f"{which} The path strays from it, so read the loss from its curve and not from these contours."
-    return f"{which} Along the path, the real loss differs by under {share} of its total fall."
+        return f"{which} Paths are projected onto it." if problem.convex else which
+    doubt = " Trust the loss curve, not these contours." if gap > LARGE_GAP else ""
+    return f"{which} Along the path, the real loss differs by under {share_of(gap)} of its total fall.{doubt}"
+
+
+def share_of(gap: float) -> str:
+    return f"{number(max(np.ceil(100 * gap), 1), 4)}%"

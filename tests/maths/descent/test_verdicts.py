@@ -171,6 +171,6 @@ def test_a_kernel_fits_the_circles_that_a_line_cannot():
 def test_the_overfit_kernel_memorises_and_does_worse_than_a_smooth_one():
     query = EXAMPLES["Overfit"].query
     overfit, smooth = scores_of(query), scores_of(f"{query}&gamma=1&lam=0.01&eta=1")
-    assert overfit.train_accuracy[-1] >= 0.98
-    assert overfit.test_accuracy[-1] < min(0.8, smooth.test_accuracy[-1] - 0.07)
+    assert overfit.training[-1] >= 0.98
+    assert overfit.test[-1] < min(0.8, smooth.test[-1] - 0.07)
     assert overfit.test_loss[-1] > 1.3 * overfit.test_loss.min()

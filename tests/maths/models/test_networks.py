@@ -136,8 +136,12 @@ def test_a_short_step_is_lengthened_and_not_hidden_by_more_steps(data):
 
 @pytest.mark.parametrize(
     "given",
-    [{"data": "circles", "activation": "relu", "method": "gd", "eta": 10}, {"data": "spirals", "hidden": 1}],
-    ids=["dead units", "too few units"],
+    [
+        {"data": "circles", "activation": "relu", "method": "gd", "eta": 10},
+        {"data": "spirals", "hidden": 1},
+        {"data": "moons", "hidden": 2},
+    ],
+    ids=["dead units", "one unit", "two units"],
 )
 def test_a_cure_is_offered_before_a_change_that_only_helps(given):
     advice = playground.fit(model="network", **given).advice
