@@ -17,14 +17,14 @@ PRESSES = {"an instant tap": 0, "the key held for 0.4 s": 400}
 # Notes when a key is let go, and the end of the first frame that shows a new run from the server.
 # The browser's own runs, at most one a frame, are only counted.
 STOPWATCH = """
-[window.paints, window.bends] = [[], 0];
+[window.paints, window.previews] = [[], 0];
 addEventListener("keyup", () => (window.pressed = performance.now()), true);
 let last;
 new MutationObserver(() => {
   const run = document.querySelector("[data-run]")?.dataset.run ?? document.querySelector(".gtitle")?.textContent;
   if (!run || run === last) return;
   last = run;
-  if (document.querySelector("[data-bent]")) return void window.bends++;
+  if (document.querySelector("[data-previewing]")) return void window.previews++;
   requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => window.paints.push(performance.now());

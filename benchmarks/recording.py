@@ -32,7 +32,7 @@ def frames() -> list[Image.Image]:
         page.mouse.down()
         for share in np.linspace(FROM, TO, FRAMES):
             page.mouse.move(slider["x"] + share * slider["width"], height)
-            page.wait_for_selector(f"{PLAYER}[data-bent]")
+            page.wait_for_selector(f"{PLAYER}[data-previewing]")
             page.wait_for_timeout(400)
             shots.append(shot_of(page))
         page.mouse.up()

@@ -105,7 +105,7 @@ class FitResult(Result):
     def predict(self, X: Any) -> NDArray[Any]:
         """For each row of `X`, its class among your own labels; or, with a target, its number."""
         scores = self._scores(X)
-        return scores[0] if self._data.dataset.target else self._data.labels[self._run.problem.calls(scores)]
+        return scores[0] if self._data.dataset.target else self._data.labels[self._run.problem.predictions(scores)]
 
     def predict_proba(self, X: Any) -> Array:
         """For each row of `X`, the probability of the positive class; with more than two, a column for each."""

@@ -258,7 +258,7 @@ export class Player {
   announce() {
     const { root, scene } = this;
     root.dataset.run = scene?.run;
-    root.toggleAttribute("data-bent", this.previewing);
+    root.toggleAttribute("data-previewing", this.previewing);
     const loss = scene?.final_loss ?? null;
     if (loss === null) delete root.dataset.finalLoss;
     else root.dataset.finalLoss = String(loss);

@@ -28,7 +28,7 @@
  * @typedef {{kind: "Graph", name: string, values: Track, colour: string, dotted: boolean, brief: string}} Graph
  * @typedef {{kind: "Tiles", scores: Track, side: number, labels: Array<string>, columns: number, class_colours: Array<string>, shown: Track | null, pixels: boolean, dialled: boolean}} Tiles
  * @typedef {{kind: "Network", scores: Product, gradients: Track, dead: Track, shown: Array<Array<number>>, inputs: Array<string>, outputs: Array<string>, most_layers: number, image_side: number}} Network
- * @typedef {{kind: "Judging", view: "confusion" | "roc" | "calls", x: Track | null, y: Track | null, rows: NdArray | null}} Judging
+ * @typedef {{kind: "Judging", view: "confusion" | "roc" | "predictions", x: Track | null, y: Track | null, rows: NdArray | null}} Judging
  * @typedef {Pick | Scrub | Hover | Handles | Draw} Tool
  * @typedef {{kind: "Pick", origin: NdArray, axes: NdArray, snaps: boolean, digits: number}} Pick
  * @typedef {{kind: "Scrub", target: Index, positions: NdArray | null}} Scrub

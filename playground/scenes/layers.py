@@ -198,13 +198,13 @@ class Network:
 
 @dataclass(frozen=True, eq=False)
 class Judging:
-    """A view of the scene's `judged` models: their confusion matrices, their ROC curves, or their calls on the data.
+    """A view of the scene's `judged` models: their confusion matrices, their ROC curves, or their predictions.
 
-    The calls are at the places `x` and `y` of the data's `rows`. They ring a lone model's mistakes, and light the rows
-    of the cell that is pointed at.
+    Those are at the places `x` and `y` of the data's `rows`. They ring a lone model's mistakes, and light the rows of
+    the cell that is pointed at.
     """
 
-    view: Literal["confusion", "roc", "calls"]
+    view: Literal["confusion", "roc", "predictions"]
     x: Track | None = None
     y: Track | None = None
     rows: Indices | None = None

@@ -33,7 +33,7 @@ CURED, HELPED = 0.1, 0.5
 # A network that leaves more of its test errors than this has only learnt the training rows by heart.
 GENERALISES = 0.75
 CAUSE_BY_REMEDY = {"hidden": "too_few_units", "lam": "strong_penalty"}
-ETA_LADDER = np.array([0.03, 0.1, 0.3, 0.6, 1, 1.5, 4, 15])
+ETA_MULTIPLES = np.array([0.03, 0.1, 0.3, 0.6, 1, 1.5, 4, 15])
 
 
 class Trial(NamedTuple):
@@ -124,7 +124,7 @@ def _try(s: Settings, run: Run, changes: Changes) -> Trial:
     problem = build_problem(trial, run.problem.split.dataset) if isinstance(run, FitRun) else run.problem
     optimiser, start = build_optimiser(trial, problem), build_start(trial).weights(problem)
     tuned = "eta" in changes and "eta" in optimiser.schedule.reads
-    etas = _ladder(problem, optimiser, start) if tuned else np.array([trial.eta])
+    etas = _trial_etas(problem, optimiser, start) if tuned else np.array([trial.eta])
     whole = job_of(problem, optimiser, eta=etas.max())
     whole.with_others("", *([problem.optimum_job] if isinstance(problem, FitProblem) else [])).check()
     a_step = job_of(problem, replace(optimiser, steps=1), len(etas), etas.max()).seconds
@@ -161,16 +161,16 @@ def _rank(trace: Trace) -> tuple[float, float]:
     return trace.steps if trace.stop == Stop.SMALL_GRADIENT else np.inf, trace.losses[-1]
 
 
-def _ladder(problem: AnyProblem, optimiser: Optimiser, start: Array) -> Array:
+def _trial_etas(problem: AnyProblem, optimiser: Optimiser, start: Array) -> Array:
     """Round step sizes on both sides of the one that suits the method and the curvature."""
     method, facts = optimiser.method, problem.facts(start)
     limit = (
         facts.stable_eta or facts.guaranteed_eta or (2 * problem.classic_eta if isinstance(problem, FitProblem) else 0)
     )
     if method.stability and limit:
-        etas = np.append(limit / 2 * ETA_LADDER, (facts.guaranteed_eta or limit / 100) / 2)
+        etas = np.append(limit / 2 * ETA_MULTIPLES, (facts.guaranteed_eta or limit / 100) / 2)
     elif method.own_eta or method.ignores_scale:
-        etas = (method.own_eta or 0.2) * np.append(ETA_LADDER, 0.005)
+        etas = (method.own_eta or 0.2) * np.append(ETA_MULTIPLES, 0.005)
     else:
         etas = np.append(np.geomspace(1e-4, 10, 11), optimiser.eta * np.array([0.01, 0.1, 10]))
     return np.unique([float(f"{eta:.1g}") for eta in etas.clip(1e-9, 1e9)])

@@ -39,14 +39,14 @@ class Evaluation:
         return [1] if len(self.scores) == 1 else list(range(len(self.scores)))
 
     @property
-    def calls(self) -> Indices:
+    def predictions(self) -> Indices:
         return called(self.scores, self.cut)
 
     @cached_property
     def confusion(self) -> Indices:
         """Row i, column j counts the rows of class i that are called j."""
         size = max(len(self.scores), 2)
-        return np.bincount(size * self.classes + self.calls, minlength=size**2).reshape(size, size)
+        return np.bincount(size * self.classes + self.predictions, minlength=size**2).reshape(size, size)
 
     @property
     def accuracy(self) -> float:

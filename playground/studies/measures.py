@@ -64,7 +64,7 @@ def _scores(problem: FitProblem, weights: Array) -> Iterator[tuple[slice, Array,
 
 
 def _row_errors(problem: FitProblem, scores: Array, answers: Array) -> Array:
-    return (scores[:, 0] - answers) ** 2 if problem.split.dataset.target else problem.calls(scores) != answers
+    return (scores[:, 0] - answers) ** 2 if problem.split.dataset.target else problem.predictions(scores) != answers
 
 
 def measure(problem: FitProblem, weights: Array) -> Measures:

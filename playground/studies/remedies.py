@@ -135,13 +135,13 @@ def _longer(s: Settings, run: Run) -> list[Changes]:
     return [{"steps": min(max(4 * s.steps, Settings.steps), MAX_STEPS)}] * (run.path.steps == s.steps)
 
 
-_bending = _always({"activation": USUAL_ACTIVATION})
+_nonlinear = _always({"activation": USUAL_ACTIVATION})
 _HALTED = (_weaker_penalty, _longer_step, _restarts, _longer, _usual_descent, _more_units)
 FOR_NETWORKS: dict[str, tuple[Remedy, ...]] = {
     "symmetric_start": (_always({"start": "random"}),),
-    "dead_units": (_shorter_steps, _bending, _restarts, _more_units),
-    "linear_activation": (_bending,),
-    "vanishing_gradients": (_bending, _always({"activation": "relu"}), _usual_descent),
+    "dead_units": (_shorter_steps, _nonlinear, _restarts, _more_units),
+    "linear_activation": (_nonlinear,),
+    "vanishing_gradients": (_nonlinear, _always({"activation": "relu"}), _usual_descent),
     "separable": (_always({"lam": 1e-4}),),
     **dict.fromkeys(("plateau", "at_rest_high"), _HALTED),
     **dict.fromkeys(

@@ -107,7 +107,7 @@ class Tab:
     def new_run(self):
         before = self.player.get_attribute("data-run")
         yield
-        self.page.locator(f"{PLAYER}:not([data-run='{before}'], [data-bent])").wait_for()
+        self.page.locator(f"{PLAYER}:not([data-run='{before}'], [data-previewing])").wait_for()
 
     def rest(self):
         """Waits until the server and the worker have answered, and their answers are painted."""

@@ -88,7 +88,7 @@ def test_the_exported_page_plays_and_follows_a_slider_where_only_inline_scripts_
     tab.open("run.html")
     expect(tab.player).not_to_have_attribute("data-step", "0")
     tab.type("λ as a number", "0,5")
-    expect(tab.player).to_have_attribute("data-bent", "")
+    expect(tab.player).to_have_attribute("data-previewing", "")
     assert final_loss(tab) == pytest.approx(playground.fit(lam=0.5).losses[-1], rel=1e-6)
     tab.errors[:] = [error for error in tab.errors if "Content Security Policy" not in error]
 

@@ -113,8 +113,8 @@ def test_a_table_that_is_refused_whole_still_has_its_pickers():
 
 def test_a_browser_with_nothing_kept_is_soon_left_alone():
     app = opened(data="file")
-    assert "keeper-component" in [each.key for each in app.get("bidi_component")]
-    assert "keeper-component" not in [each.key for each in app.run().run().run().get("bidi_component")]
+    assert "storage-component" in [each.key for each in app.get("bidi_component")]
+    assert "storage-component" not in [each.key for each in app.run().run().run().get("bidi_component")]
 
 
 def test_large_uploads_are_refused_once_the_server_is_full(monkeypatch):

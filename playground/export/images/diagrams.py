@@ -40,7 +40,7 @@ class DiagramPainter(Painter):
             case Network():
                 self._network(layer)
             case Judging():
-                {"confusion": self._matrices, "roc": self._curves, "calls": self._mistakes}[layer.view](layer)
+                {"confusion": self._matrices, "roc": self._curves, "predictions": self._mistakes}[layer.view](layer)
             case _:
                 super().layer(layer)
 
@@ -146,8 +146,8 @@ class DiagramPainter(Painter):
         if len(self.judged) > 1 or not (layer.x and layer.y):
             return
         [model] = self.judged
-        scores = self.moment.values(model.scores).reshape(-1, len(model.y))
-        wrong = (Evaluation(scores, model.y.astype(int), logit(model.threshold or 0.5)).calls != model.y)[layer.rows]
+        scores, cut = self.moment.values(model.scores).reshape(-1, len(model.y)), logit(model.threshold or 0.5)
+        wrong = (Evaluation(scores, model.y.astype(int), cut).predictions != model.y)[layer.rows]
         places = self._places(layer.x.values[wrong], layer.y.values[wrong])
         self._dots(places, "none", 7.5 if len(wrong) <= 500 else 4.5, mec=colour("@ink"), mew=1.2)
 

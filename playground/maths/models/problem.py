@@ -100,7 +100,7 @@ class FitProblem:
         """The score at which the probability is the threshold."""
         return math.log(self.threshold / (1 - self.threshold))
 
-    def calls(self, scores: Array) -> Indices:
+    def predictions(self, scores: Array) -> Indices:
         return called(contrasted(scores), self.cut)
 
     @property

@@ -61,8 +61,8 @@ export function* descend(recipe, objective, w, ceiling, canSettle = () => true, 
     const { loss, gradient } = here;
     eta = changes.get(k - 1) ?? eta;
     const next = schedule(eta, Math.min(k, steps), steps, values.decay)[0][0];
-    const pull = objective.proximal?.[1](w, gradient, k > 1 ? rate : next) ?? gradient;
-    const state = { loss, gradient: pull, w, eta: rate, slope: length(pull) };
+    const mapped = objective.proximal?.[1](w, gradient, k > 1 ? rate : next) ?? gradient;
+    const state = { loss, gradient: mapped, w, eta: rate, slope: length(mapped) };
     const inRange = dot(gradient, gradient) + dot(w, w) < LARGEST ** 2;
     if ((inRange && Math.abs(loss) <= LARGEST) || k === 1) {
       states.push(state);

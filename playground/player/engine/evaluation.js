@@ -8,10 +8,10 @@
 // A curve has a corner only this often, as a share of the plot.
 const FINEST = 0.002;
 
-/** For the training rows and the test rows, how many of each class are called each. @param {Judged} model @param {Uint8Array} calls */
-export function confusions({ y, held_out, classes }, calls) {
+/** For the training rows and the test rows, how many of each class are called each. @param {Judged} model @param {Uint8Array} predictions */
+export function confusions({ y, held_out, classes }, predictions) {
   const counts = [0, 1].map(() => classes.map(() => classes.map(() => 0)));
-  for (let row = 0; row < calls.length; row++) counts[held_out.data[row]][y.data[row]][calls[row]]++;
+  for (let row = 0; row < predictions.length; row++) counts[held_out.data[row]][y.data[row]][predictions[row]]++;
   return counts;
 }
 

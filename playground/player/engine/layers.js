@@ -47,10 +47,10 @@ export function denseLayers({ units, bias, activation }, features) {
         if (layer < last) [outputs[layer], slopes[layer]] = activations[layer](z.all);
       }
       /** From the loss's slope in each score to its slope in each weight. */
-      function backward(/** @type {Float64Array} */ pulls) {
+      function backward(/** @type {Float64Array} */ scoreSlopes) {
         const gradient = zeros(w.length);
         let deltas = buffer(2 * last + 1, units[last], rows);
-        deltas.all.set(pulls);
+        deltas.all.set(scoreSlopes);
         for (let layer = last; ; layer--) {
           const own = Number(bias && layer > 0);
           for (let unit = 0, at = starts[layer]; unit < units[layer]; unit++, at += widths[layer]) {
@@ -92,12 +92,12 @@ export const cutAt = (threshold) => Math.log(threshold / (1 - threshold));
  * @param {Numbers} scores One a row for two classes, where the second must pass the `cut`; else one for each class.
  * @param {number} rows
  */
-export function callsOf(scores, rows, cut = 0, calls = new Uint8Array(rows)) {
-  if (scores.length === rows) for (let i = 0; i < rows; i++) calls[i] = scores[i] > cut ? 1 : 0;
+export function predictionsOf(scores, rows, cut = 0, predictions = new Uint8Array(rows)) {
+  if (scores.length === rows) for (let i = 0; i < rows; i++) predictions[i] = scores[i] > cut ? 1 : 0;
   else {
-    calls.fill(0);
+    predictions.fill(0);
     for (let k = 1, at = rows; at < scores.length; k++)
-      for (let i = 0; i < rows; i++, at++) if (scores[at] > scores[calls[i] * rows + i]) calls[i] = k;
+      for (let i = 0; i < rows; i++, at++) if (scores[at] > scores[predictions[i] * rows + i]) predictions[i] = k;
   }
-  return calls;
+  return predictions;
 }

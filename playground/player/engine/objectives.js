@@ -81,21 +81,21 @@ export function dataObjective(recipe, phi, y, lam) {
   const objective = {
     at(w, rows) {
       const { scores, backward, slopes: unitSlopes } = layers.forward(w, phi);
-      const [[sum, slopes], [sizes, pulls]] = [cost.at(scores), penalty(w)];
+      const [[sum, slopes], [sizes, penaltySlopes]] = [cost.at(scores), penalty(w)];
       const shares = rows ? zeros(slopes.length) : slopes;
       for (let i = 0; rows && i < rows.length; i++)
         for (let at = rows[i]; at < slopes.length; at += y.length) shares[at] = (slopes[at] * y.length) / rows.length;
       const gradient = backward(shares);
-      for (let j = 0; j < w.length; j++) gradient[j] = c * gradient[j] + (shrink ? 0 : lams[j] * pulls[j]);
-      const paid = dot(lams, sizes);
-      return { loss: c * sum + paid, gradient, scores, penalty: paid, slopes: unitSlopes };
+      for (let j = 0; j < w.length; j++) gradient[j] = c * gradient[j] + (shrink ? 0 : lams[j] * penaltySlopes[j]);
+      const penaltyTotal = dot(lams, sizes);
+      return { loss: c * sum + penaltyTotal, gradient, scores, penalty: penaltyTotal, slopes: unitSlopes };
     },
     hessian(w) {
-      const [bend, own] = [cost.curvatures(layers.forward(w, phi).scores), spread(penalty(w)[2], w.length)];
+      const [curvature, own] = [cost.curvatures(layers.forward(w, phi).scores), spread(penalty(w)[2], w.length)];
       const [matrix, size] = [new Float64Array(w.length ** 2), columns.length];
       for (let j = 0; j < w.length; j++) {
         for (let l = 0; l < w.length / size; l++) {
-          const weighted = columns[j % size].map((value, i) => c * bend(Math.floor(j / size), l, i) * value);
+          const weighted = columns[j % size].map((value, i) => c * curvature(Math.floor(j / size), l, i) * value);
           dots(phi, weighted, matrix, j * w.length + l * size);
         }
       }

@@ -8,7 +8,7 @@
 import { dot, eigen, mix, rowsOf, stack, topEigenvalue } from "./algebra.js";
 import { descend } from "./descent.js";
 import { featureMap, unitsOf } from "./features.js";
-import { callsOf, contrasted, cutAt, denseLayers, firstLayerOf } from "./layers.js";
+import { contrasted, cutAt, denseLayers, firstLayerOf, predictionsOf } from "./layers.js";
 import { costOfRows, dataObjective, deadUnits, surfaceObjective } from "./objectives.js";
 import { compile } from "./program.js";
 
@@ -165,7 +165,7 @@ export class Rerun {
     const ceiling = Math.max(least, overLam / lam || 0);
     // With no penalty, weights that get every row right can always do better by growing.
     const errs = (/** @type {Evaluation} */ { scores = w }) =>
-      callsOf(contrasted(scores, problem.layers.units.at(-1) ?? 1), train.y.length).some(
+      predictionsOf(contrasted(scores, problem.layers.units.at(-1) ?? 1), train.y.length).some(
         (call, i) => call !== train.y[i],
       );
     const canSettle = changed ? (lam || !problem.never_zero ? undefined : errs) : () => recipe.settles;
@@ -236,13 +236,16 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
   const [testCost, cut, outputs] = [costOfRows(problem, test.y), cutAt(threshold), problem.layers.units.at(-1) ?? 1];
   const layers = denseLayers(problem.layers, features.phi.length / train.y.length);
   const alike = (problem.mean ? 1 : train.y.length) / test.y.length;
-  const [coefficientsOf, calls] = [onFirstLayer(problem, features.coefficients), new Uint8Array(problem.y.data.length)];
+  const [coefficientsOf, predictions] = [
+    onFirstLayer(problem, features.coefficients),
+    new Uint8Array(problem.y.data.length),
+  ];
   /** Also notes the mistakes. @param {typeof train} part @param {Float64Array} scores @param {Uint8Array} mistakes */
   function accuracy({ chosen, y }, scores, mistakes) {
     let wrong = 0;
-    callsOf(contrasted(scores, outputs), y.length, cut, calls);
+    predictionsOf(contrasted(scores, outputs), y.length, cut, predictions);
     for (let i = 0; i < y.length; i++) {
-      if (calls[i] === y[i]) continue;
+      if (predictions[i] === y[i]) continue;
       wrong++;
       mistakes[chosen[i] >> 3] |= 128 >> (chosen[i] & 7);
     }
@@ -259,7 +262,10 @@ function measurer(problem, { train, test, features, testDesign, centre, spread }
   /** @param {Float64Array} w @param {Evaluation} here */
   function measure(w, { loss, scores = w, penalty = 0, slopes = [] }) {
     const coefficients = features.factored ? coefficientsOf(w) : w;
-    const [held, mistakes] = [layers.forward(coefficients, testDesign).scores, new Uint8Array((calls.length + 7) >> 3)];
+    const [held, mistakes] = [
+      layers.forward(coefficients, testDesign).scores,
+      new Uint8Array((predictions.length + 7) >> 3),
+    ];
     measured.push({
       ...(features.factored && { coefficients }),
       ...(problem.scale_target && {

@@ -57,7 +57,7 @@ export class Live {
     this.pin = button("Pin", () => this.togglePin());
     this.pin.title = "Keep this run as a ghost, to compare with";
     this.reset = button("Reset", () => this.restore());
-    this.buttons = element("div", { class: "dp-hands" }, this.here, this.undo, this.reset, this.pin);
+    this.buttons = element("div", { class: "dp-run-buttons" }, this.here, this.undo, this.reset, this.pin);
     this.root = element("div", { class: "dp-controls" }, this.sliders, this.buttons);
   }
 

@@ -9,7 +9,7 @@ export class Runner {
   static engine;
   static url = "";
   /** Whether the page may start no worker, and so does the work itself. */
-  static alone = false;
+  static noWorker = false;
   /** @type {Worker | MessagePort | null} */
   worker = null;
   /** Those not yet answered or passed over, the newest last. @type {Question[]} */
@@ -25,7 +25,7 @@ export class Runner {
 
   /** @returns {Worker | MessagePort} */
   connect() {
-    if (Runner.alone) {
+    if (Runner.noWorker) {
       const { port1, port2 } = new MessageChannel();
       Runner.engine(port2);
       return port1;
@@ -34,7 +34,7 @@ export class Runner {
     try {
       return Object.assign(new Worker(Runner.url), { onerror: (/** @type {Event} */ event) => this.fail(event) });
     } catch {
-      Runner.alone = true;
+      Runner.noWorker = true;
       return this.connect();
     }
   }
@@ -44,7 +44,7 @@ export class Runner {
     const question = this.open.at(-1);
     this.stop();
     if ("message" in event && event.message) return this.onFailure();
-    Runner.alone = true;
+    Runner.noWorker = true;
     if (question) this.ask(question);
   }
 

@@ -3,7 +3,7 @@
  * @import {Field, Product} from "../scene.js"
  * @import {Moment, Numbers, Painter, Projection, Stroke, Theme, Unit} from "../types.js"
  */
-import { callsOf, cutAt } from "../engine/layers.js";
+import { cutAt, predictionsOf } from "../engine/layers.js";
 import { clamp, locate } from "../numbers.js";
 import { inscribe, outline } from "./pen.js";
 import { passOf, valuesAt } from "./tracks.js";
@@ -119,7 +119,7 @@ class Lattice {
   rows = 0;
   /** A lattice of scores for each class, or one for two. */
   values = new Float64Array(0);
-  calls = new Uint8Array(0);
+  predictions = new Uint8Array(0);
   /** How far the class that is called is ahead of the next. */
   leads = new Float64Array(0);
   image = new ImageData(1, 1);
@@ -129,8 +129,8 @@ class Lattice {
   resize(columns, rows, grids) {
     const size = columns * rows;
     if (columns === this.columns && rows === this.rows && this.values.length === size * grids) return;
-    const [values, calls, leads] = [new Float64Array(size * grids), new Uint8Array(size), new Float64Array(size)];
-    Object.assign(this, { columns, rows, values, calls, leads, image: new ImageData(columns, rows) });
+    const [values, predictions, leads] = [new Float64Array(size * grids), new Uint8Array(size), new Float64Array(size)];
+    Object.assign(this, { columns, rows, values, predictions, leads, image: new ImageData(columns, rows) });
   }
 
   /**
@@ -172,11 +172,11 @@ class Lattice {
 
   /** @param {number} cut */
   call(cut) {
-    const { values, calls, leads } = this;
+    const { values, predictions, leads } = this;
     const size = leads.length;
-    callsOf(values, size, cut, calls);
+    predictionsOf(values, size, cut, predictions);
     for (let at = 0; at < size; at++) {
-      const own = values.length === size ? at : at + calls[at] * size;
+      const own = values.length === size ? at : at + predictions[at] * size;
       let next = values.length === size ? cut : -Infinity;
       for (let other = at; other < values.length; other += size)
         if (other !== own && values[other] > next) next = values[other];
@@ -186,11 +186,11 @@ class Lattice {
 
   /** @param {string[]} colours @param {number} opacity @param {Theme} theme */
   picture(colours, opacity, theme) {
-    const [{ calls, leads, columns, rows, canvas }, shades] = [this, shadesOf(colours, opacity, theme)];
+    const [{ predictions, leads, columns, rows, canvas }, shades] = [this, shadesOf(colours, opacity, theme)];
     const pixels = new Uint32Array(this.image.data.buffer);
     for (let at = 0; at < leads.length; at++) {
       const shade = leads[at] * (SHADES / SATURATED_LEAD);
-      pixels[at] = shades[calls[at] * SHADES + (shade >= SHADES ? SHADES - 1 : shade | 0)];
+      pixels[at] = shades[predictions[at] * SHADES + (shade >= SHADES ? SHADES - 1 : shade | 0)];
     }
     if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
     canvas.getContext("2d")?.putImageData(this.image, 0, 0);
@@ -203,12 +203,12 @@ class Lattice {
    * @param {Projection} plot
    */
   followBoundaries(pen, plot) {
-    const { columns, rows, calls, leads } = this;
+    const { columns, rows, predictions, leads } = this;
     const [width, height] = [plot.width / (columns - 1), plot.height / (rows - 1)];
     let crossings = 0;
     /** @param {number} from @param {number} to Two neighbours. */
     const cross = (from, to) => {
-      if (calls[from] === calls[to]) return;
+      if (predictions[from] === predictions[to]) return;
       const [share, across] = [leads[from] / (leads[from] + leads[to]), to === from + 1];
       const [column, row] = [
         (from % columns) + (across ? share : 0),
@@ -220,9 +220,9 @@ class Lattice {
     pen.beginPath();
     for (let row = 0; row < rows - 1; row++) {
       for (let column = 0, at = row * columns; column < columns - 1; column++, at++) {
-        const own = calls[at];
+        const own = predictions[at];
         const below = at + columns;
-        if (own === calls[at + 1] && own === calls[below] && own === calls[below + 1]) continue;
+        if (own === predictions[at + 1] && own === predictions[below] && own === predictions[below + 1]) continue;
         crossings = 0;
         cross(at, at + 1);
         cross(at + 1, below + 1);

@@ -1,12 +1,12 @@
 /**
- * Classifiers judged at the step on screen: their confusion matrices, their ROC curves, and their calls on the data.
+ * Classifiers judged at the step on screen: their confusion matrices, their ROC curves, and their predictions on the data.
  * @import {Judged, Judging} from "../scene.js"
  * @import {Cell, Moment, Numbers, Painter, Stroke} from "../types.js"
  * @import {PanelView} from "./panel.js"
  */
 import { coloured, element, setText } from "../dom.js";
 import { confusions, rocCurves } from "../engine/evaluation.js";
-import { callsOf, cutAt } from "../engine/layers.js";
+import { cutAt, predictionsOf } from "../engine/layers.js";
 import { circle, fill, outline, polyline, stampOf } from "./pen.js";
 import { slice, stepShown, valuesAt } from "./tracks.js";
 
@@ -15,7 +15,7 @@ const MOST_LARGE_RINGS = 500;
 
 /**
  * @typedef {{step: string, scores: Numbers, curves: ReturnType<typeof rocCurves>}} Ranking
- * @typedef {Ranking & {cut: number, calls: Uint8Array, counts: number[][][]}} Standing
+ * @typedef {Ranking & {cut: number, predictions: Uint8Array, counts: number[][][]}} Standing
  * @type {WeakMap<Judged, Standing>}
  */
 const standings = new WeakMap();
@@ -29,11 +29,11 @@ function standingOf(model, moment) {
   const last = standings.get(model);
   if (last?.step === step && last.cut === cut) return last;
   const scores = last?.step === step ? last.scores : valuesAt(model.scores, { ...moment, glide: 0 });
-  const [curves, calls] = [
+  const [curves, predictions] = [
     last?.step === step ? last.curves : rocCurves(model, scores),
-    callsOf(scores, model.y.data.length, cut),
+    predictionsOf(scores, model.y.data.length, cut),
   ];
-  const standing = { step, scores, curves, cut, calls, counts: confusions(model, calls) };
+  const standing = { step, scores, curves, cut, predictions, counts: confusions(model, predictions) };
   standings.set(model, standing);
   return standing;
 }
@@ -54,7 +54,7 @@ const partsOf = ({ held_out }) => (held_out.data.includes(1) ? [0, 1] : [0]);
  * @returns {Painter}
  */
 export function judging(layer, view) {
-  const paint = { confusion: paintMatrices, roc: paintCurves, calls: paintCalls }[layer.view];
+  const paint = { confusion: paintMatrices, roc: paintCurves, predictions: paintPredictions }[layer.view];
   return { over: (stroke) => paint(stroke, view.host.scene?.judged ?? [], view, layer) };
 }
 
@@ -81,12 +81,12 @@ function paintCurves(stroke, models) {
 }
 
 /** @param {Stroke} stroke @param {Judged[]} models @param {PanelView} _ @param {Judging} layer */
-function paintCalls(stroke, models, _, { x, y, rows }) {
+function paintPredictions(stroke, models, _, { x, y, rows }) {
   const { plot, moment, theme } = stroke;
   const { cell } = moment;
   const model = models[cell?.model ?? 0];
   if (!x || !y || !rows || !model || (!cell && models.length > 1)) return;
-  const [{ calls }, xs, ys] = [standingOf(model, moment), slice(x, moment), slice(y, moment)];
+  const [{ predictions }, xs, ys] = [standingOf(model, moment), slice(x, moment), slice(y, moment)];
   const size = xs.length <= MOST_LARGE_RINGS ? 7.5 : 4.5;
   const ring = stampOf(`call ${size} ${!cell}`, size + 4, (own) => {
     circle(own.pen, 0, 0, size * theme.zoom);
@@ -94,7 +94,7 @@ function paintCalls(stroke, models, _, { x, y, rows }) {
     outline(own, "@ink", 1.2);
   });
   for (const [at, row] of rows.data.entries()) {
-    const [actual, called] = [model.y.data[row], calls[row]];
+    const [actual, called] = [model.y.data[row], predictions[row]];
     const lit = cell?.actual === actual && cell.called === called && cell.test === model.held_out.data[row];
     if (cell ? lit : actual !== called) ring(stroke, ...plot.toPixel(xs[at], ys[at]));
   }

@@ -65,9 +65,11 @@ def wrong_images_panel(problem: FitProblem, weights: Track, side: int) -> Panel:
     rows = drawn_rows(len(dataset.y))
     rows = rows[np.argsort(~split.held_out[rows], kind="stable")]
     x, classes = split.units.scaled(dataset.x[rows]), len(dataset.classes)
-    calls = [problem.calls(problem.model.scores(some.values[at], x)) for at in work.blocks(len(some.values), 20)]
+    predictions = [
+        problem.predictions(problem.model.scores(some.values[at], x)) for at in work.blocks(len(some.values), 20)
+    ]
     pairs = np.full((len(some.values), MOST_WRONG), -1)
-    for step, called in enumerate(np.vstack(calls)):
+    for step, called in enumerate(np.vstack(predictions)):
         wrong = np.flatnonzero(called != dataset.y[rows])[:MOST_WRONG]
         pairs[step, : len(wrong)] = rows[wrong] * classes + called[wrong]
     pool = np.unique(pairs[pairs >= 0])

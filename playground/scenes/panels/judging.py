@@ -75,4 +75,4 @@ def _with_calls(regions: Panel, picture: DataPlot, judged: Sequence[Judged]) -> 
     if not picture.is_plane and judged[0].threshold:
         layers.append(Cursor(fixed(judged[0].threshold), level=True, role="threshold"))
     keys = [key for key in regions.keys if key.role != "optimum"]
-    return replace(regions, layers=[*layers, Judging("calls", fixed(x), fixed(y), rows)], keys=keys)
+    return replace(regions, layers=[*layers, Judging("predictions", fixed(x), fixed(y), rows)], keys=keys)

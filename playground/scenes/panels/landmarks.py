@@ -14,7 +14,7 @@ SYMBOLS: dict[str, tuple[Symbol, Symbol]] = {
     "saddle": ("x", "diamond"),
     "maximum": ("triangle-up", "square"),
 }
-CROWD = 12
+MANY_POINTS = 12
 
 
 def star(places: Array, name: str = "optimum") -> Points:
@@ -33,7 +33,7 @@ def landmarks(surface: Surface, lift: float | None = None) -> list[Points]:
         if lift is not None:
             coordinates = [*marks.coordinates, places[:, 2] + lift]
             marks = replace(marks, coordinates=coordinates, symbol=solid, size=5, edge="@ink")
-        elif len(surface.stationary) >= CROWD:
+        elif len(surface.stationary) >= MANY_POINTS:
             marks = replace(marks, size=0.65 * marks.size)
         layers.append(marks)
     return layers

@@ -10,15 +10,15 @@ from playground.teaching.checking.fitting import ALL_WORK, Fitter, Guess
 from playground.teaching.checking.iterates import Iterates
 from playground.teaching.checking.loop import Loop
 from playground.teaching.checking.readings import (
+    CONVENTIONS,
     FIRST_ROWS,
-    HABITS,
-    SLIGHT_HABITS,
+    SLIGHT_CONVENTIONS,
     Reading,
     other_settings,
     unusual_readings,
-    with_habits,
+    with_conventions,
 )
-from playground.teaching.checking.replay import Replay, landings, misses_of
+from playground.teaching.checking.replay import Replay, misses_of, next_iterates
 
 MOST_MISTAKES = 3
 # Of a round's guesses: how many are followed whatever their score, how many at most, and how many get another mistake.
@@ -45,23 +45,23 @@ class Diagnosis:
     doubt: str = ""
 
 
-class Examiner(Fitter):
+class Search(Fitter):
     doubt = ""
 
     def diagnose(self, plainest: Reading) -> Diagnosis:
-        usual = self.guesses(map(Loop.of, with_habits(plainest, HABITS + SLIGHT_HABITS)), 0)
+        usual = self.guesses(map(Loop.of, with_conventions(plainest, CONVENTIONS + SLIGHT_CONVENTIONS)), 0)
         if found := self.convincing(usual[:AT_MOST]):
-            return self._cleared(_likeliest(found), [])
+            return self._as_correct(_likeliest(found), [])
         parents = [_restarted(each.loop) for each in usual if each.loop.reading.s.bias == plainest.s.bias]
         mistaken = self.guesses(loop for parent in parents for loop in with_a_mistake(parent))
         found = self.convincing(mistaken[:AT_MOST])
-        # A mistake that fits has shown the habits already.
+        # A mistake that fits has shown the conventions already.
         readings = other_settings(_likeliest(found).loop.reading) if found else unusual_readings(plainest)
         unusual = self.guesses(map(Loop.of, readings))
         found, doubt = found + self.convincing(unusual[: AT_MOST // 2]), self.doubt
-        # A habit can stand in for a second mistake, so the plainest reading keeps places of its own.
+        # A convention can stand in for a second mistake, so the plainest reading keeps places of its own.
         parents = (
-            _beam([each for each in mistaken if not each.loop.reading.oddities]) + _beam(mistaken) + _beam(unusual)
+            _beam([each for each in mistaken if not each.loop.reading.deviations]) + _beam(mistaken) + _beam(unusual)
         )
         for _ in range(MOST_MISTAKES - 1):
             if not (found or doubt) and plainest.first_rows.gaps.max() <= (10 if plainest.gave("eta") else 1):
@@ -77,12 +77,12 @@ class Examiner(Fitter):
         twin = replace(twin, numbers={**twin.numbers, **{key: best.loop.numbers[key] for key in twin.free}})
         if (right := self.followed(twin) if best.loop.causes else best) and right.fits:
             # With rows far apart, the search may have missed a plain mistake that this unusual loop only mimics.
-            cleared = self._cleared(right, found)
+            cleared = self._as_correct(right, found)
             return cleared if plainest.is_dense else replace(cleared, doubt=APART)
-        return _accused(self.replay(replace(twin, free=()), best.iterates), best, found)
+        return _with_mistake(self.replay(replace(twin, free=()), best.iterates), best, found)
 
     def guesses(self, loops: Iterable[Loop], varied: int = BEAM) -> list[Guess]:
-        """The best first. So many are also `varied` by the slight habits."""
+        """The best first. So many are also `varied` by the slight conventions."""
         guesses: list[Guess] = []
         for loop in loops:
             if guesses and self.spent > ALL_WORK:
@@ -94,7 +94,8 @@ class Examiner(Fitter):
             guesses.append(min(guess, self.guess(guess.loop), key=_rank) if is_bent else guess)
         for _, loop in sorted(guesses, key=_rank)[:varied]:
             guesses += [
-                self.guess(_restarted(loop).under(each)) for each in with_habits(loop.reading, SLIGHT_HABITS)[1:]
+                self.guess(_restarted(loop).under(each))
+                for each in with_conventions(loop.reading, SLIGHT_CONVENTIONS)[1:]
             ]
         return sorted(guesses, key=_rank)
 
@@ -124,7 +125,7 @@ class Examiner(Fitter):
 
     def closest(self, loops: Sequence[Loop]) -> Replay:
         """The right loop that goes furthest, and then has the most weights right."""
-        plainest = min(loops, key=lambda loop: loop.reading.oddities)
+        plainest = min(loops, key=lambda loop: loop.reading.deviations)
         tried = loops if plainest.reading.is_dense else [plainest, loops[0]]
         best = max(tried, key=lambda loop: _how_far(self._as_far_as_it_fits(loop, loop.reading.first_rows)))
         return self._as_far_as_it_fits(best, best.reading.iterates)
@@ -148,7 +149,7 @@ class Examiner(Fitter):
                 return replay
             fitted, rows = refitted.loop, rows + 1
 
-    def _cleared(self, right: Replay, found: Sequence[Replay]) -> Diagnosis:
+    def _as_correct(self, right: Replay, found: Sequence[Replay]) -> Diagnosis:
         """Right code fits. It is cleared only if no mistake would have printed the same."""
         # A factor on a given setting must not be fitted away again.
         mistaken = [
@@ -163,7 +164,7 @@ class Examiner(Fitter):
         rivals += [each for each in found if each.loop.causes not in ((), (FITTED,))]
         rivals = [each for each in rivals if _as_likely(each, right)]
         if rivals and right.shares.max() > SUSPECT and FAR_BETTER * (best := _likeliest(rivals)).misfit < right.misfit:
-            return _accused(right, best, rivals)
+            return _with_mistake(right, best, rivals)
         return Diagnosis(right, None, [each.loop.causes for each in rivals], self.doubt)
 
 
@@ -193,7 +194,7 @@ def _one_change_from(loop: Loop) -> Iterator[Loop]:
     yield from map(loop.under, other_settings(loop.reading))
 
 
-def _accused(right: Replay, wrong: Replay, found: Sequence[Replay]) -> Diagnosis:
+def _with_mistake(right: Replay, wrong: Replay, found: Sequence[Replay]) -> Diagnosis:
     close = dict.fromkeys(each.loop.causes for each in found if _as_likely(each, wrong))
     # Any constant factor is also a wrong step size.
     return Diagnosis(right, wrong, [each for each in close if each != wrong.loop.causes and FITTED not in each])
@@ -219,7 +220,7 @@ def _likeliest(found: Sequence[Replay]) -> Replay:
 
 def _complexity(loop: Loop) -> tuple[float, ...]:
     stretch = abs(np.log(loop.numbers["eta"] / loop.reading.s.eta)) if FITTED in loop.causes else 0
-    return len(loop.causes), len(loop.free), round(stretch, 1), loop.reading.oddities
+    return len(loop.causes), len(loop.free), round(stretch, 1), loop.reading.deviations
 
 
 def _restarted(loop: Loop) -> Loop:
@@ -242,7 +243,7 @@ def _each_kind(guesses: Sequence[Guess]) -> list[Loop]:
 
 def _firsts(guesses: Sequence[Guess], kind: Callable[[float, Loop], object]) -> list[Loop]:
     firsts: dict[object, Loop] = {}
-    for guess in sorted(guesses, key=lambda each: (float(f"{each.score:.1g}"), each.loop.reading.oddities)):
+    for guess in sorted(guesses, key=lambda each: (float(f"{each.score:.1g}"), each.loop.reading.deviations)):
         firsts.setdefault(kind(*guess), _restarted(guess.loop))
     return list(firsts.values())
 
@@ -252,6 +253,6 @@ def _differing(right: Loop, mistaken: Iterable[Loop]) -> Iterator[Loop]:
     rows = right.reading.iterates.rows
     start = rows[:FIRST_ROWS].mean(axis=0) * np.linspace(0.5, 1.5, rows.shape[1])
     probe = start[None, None], np.zeros(1, int), np.array([3]), right.numbers
-    ours = landings(right, *probe)
+    ours = next_iterates(right, *probe)
     same = (1e-4 if right.method.ignores_scale else 1e-9) * np.abs(ours - start).max()
-    return (loop for loop in mistaken if not np.abs(landings(loop, *probe) - ours).max() <= same)
+    return (loop for loop in mistaken if not np.abs(next_iterates(loop, *probe) - ours).max() <= same)

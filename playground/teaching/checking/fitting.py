@@ -38,7 +38,7 @@ class Fitter:
         """A quick look at the first rows."""
         iterates = loop.reading.first_rows
         numbers, nudges = _nudged(loop)
-        is_plain = not loop.reading.oddities and "eta" not in loop.free and iterates.gaps.max() <= SHORT_GAP
+        is_plain = not loop.reading.deviations and "eta" not in loop.free and iterates.gaps.max() <= SHORT_GAP
         self._charge(seconds_of(loop, iterates.gaps if is_plain else np.ones_like(iterates.gaps), 1 + len(nudges)))
         if loop.reading.is_dense or is_plain:
             return _improved(loop, misses_of(loop, iterates, numbers, 1 + len(nudges)), iterates.leeway, nudges)

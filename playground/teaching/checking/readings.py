@@ -50,7 +50,7 @@ RESCALINGS: dict[str, Callable[[Array], Array]] = {
 class Reading:
     """One guess at what the code was meant to do. `problem` is as it was asked for, and `s` and `dataset` as guessed.
 
-    `s.auto` holds the keys that were not given. `remarks` tell of habits that no setting names.
+    `s.auto` holds the keys that were not given. `remarks` tell of conventions that no setting names.
     """
 
     problem: FitProblem
@@ -59,7 +59,7 @@ class Reading:
     iterates: Iterates
     remarks: tuple[str, ...] = ()
     # In how many ways it differs from the plainest reading.
-    oddities: int = 0
+    deviations: int = 0
 
     # For each printed column, its place among the model's weights.
     order: tuple[int, ...] = ()
@@ -72,7 +72,7 @@ class Reading:
 
     def but(self, remark: str = "", /, **settings: Any) -> "Reading":
         remarks = self.remarks + (remark,) * bool(remark)
-        return replace(self, s=replace(self.s, **settings), remarks=remarks, oddities=self.oddities + 1)
+        return replace(self, s=replace(self.s, **settings), remarks=remarks, deviations=self.deviations + 1)
 
     def gave(self, key: str) -> bool:
         return key not in self.s.auto
@@ -236,16 +236,16 @@ def _consistency(r: Reading) -> Iterator[Reading]:
         yield replace(r.but(), consistent=False)
 
 
-Habit = Callable[[Reading], Iterator[Reading]]
+Convention = Callable[[Reading], Iterator[Reading]]
 # Each gives the alternatives to a reading, and they multiply. The slight ones are tried only on a likely loop.
-HABITS: tuple[Habit, ...] = (_layouts, _units, _start, _length, _positive_class, _summed, _no_half, _forms)
-SLIGHT_HABITS: tuple[Habit, ...] = (_spread, _penalised_bias, _consistency)
+CONVENTIONS: tuple[Convention, ...] = (_layouts, _units, _start, _length, _positive_class, _summed, _no_half, _forms)
+SLIGHT_CONVENTIONS: tuple[Convention, ...] = (_spread, _penalised_bias, _consistency)
 
 
-def with_habits(plainest: Reading, habits: tuple[Habit, ...] = HABITS) -> list[Reading]:
+def with_conventions(plainest: Reading, conventions: tuple[Convention, ...] = CONVENTIONS) -> list[Reading]:
     readings = [plainest]
-    for habit in habits:
-        readings += [other for each in readings for other in habit(each)]
+    for convention in conventions:
+        readings += [other for each in readings for other in convention(each)]
     return readings
 
 
@@ -276,4 +276,4 @@ def other_settings(r: Reading) -> Iterator[Reading]:
 
 
 def unusual_readings(plainest: Reading) -> list[Reading]:
-    return [reading for other in other_settings(plainest) for reading in with_habits(other)]
+    return [reading for other in other_settings(plainest) for reading in with_conventions(other)]

@@ -1,6 +1,6 @@
 """Holding a loop against printed weights. Each step starts from the printed row before it, so errors do not pile up.
 
-What rounding can explain is measured, not guessed: copies of the rows, each shaken within its rounding, take the
+What rounding can explain is measured, not guessed: copies of the rows, each perturbed within its rounding, take the
 same steps, and the spread of their misses is the allowance. That holds for any rule, with any memory.
 """
 
@@ -16,8 +16,8 @@ from playground.teaching.checking.loop import Loop, Numbers
 COPIES = 16
 # Scores are formed about this many at a time.
 BLOCK = 1 << 16
-# Copies are shaken further than rounding could move them, so that they fall on both sides of any jump in a rule.
-SHAKE, MARGIN = 1.6, 1.5
+# Copies are perturbed further than rounding could move them, so that they fall on both sides of any jump in a rule.
+PERTURBATION, MARGIN = 1.6, 1.5
 # As a share of a step's length: for sums taken in another order, and for a line search that stops sooner.
 SLACK, SEARCH_SLACK = 1e-6, 1e-3
 # A misfit below this is arithmetic's own.
@@ -82,7 +82,7 @@ class Replay:
         return float((np.mean((centred / self.allowances) ** 2) + NO_MISFIT) * widths)
 
 
-def landings(loop: Loop, starts: Array, steps: Indices, gaps: Indices, numbers: Numbers) -> Array:
+def next_iterates(loop: Loop, starts: Array, steps: Indices, gaps: Indices, numbers: Numbers) -> Array:
     """From printed `starts` by row and copy, `gaps` more steps each. Numbers may have a value for each copy."""
     r = loop.reading
     starts, (rows, copies, size) = starts @ r.to_model, starts.shape
@@ -103,21 +103,21 @@ def landings(loop: Loop, starts: Array, steps: Indices, gaps: Indices, numbers: 
     return ends @ r.to_printed
 
 
-def misses_of(loop: Loop, iterates: Iterates, numbers: Numbers, copies: int, shaken: int = 0) -> Array:
-    """By row, copy and weight. The last copies start from `shaken` rows."""
+def misses_of(loop: Loop, iterates: Iterates, numbers: Numbers, copies: int, perturbed: int = 0) -> Array:
+    """By row, copy and weight. The last copies start from `perturbed` rows."""
     rows = np.repeat(iterates.rows[:, None], copies, axis=1)
-    if shaken:
+    if perturbed:
         # A number that is printed again, as at the minimum, is out by much the same again.
-        fresh, kept = np.random.default_rng(0).uniform(-SHAKE, SHAKE, (2, iterates.rows.size, shaken))
-        shakes = fresh + kept[np.unique(iterates.rows, return_inverse=True)[1].ravel()]
-        rows[:, -shaken:] += shakes.reshape(*iterates.rows.shape, shaken).mT * iterates.rounding[:, None]
-    return rows[1:] - landings(loop, rows[:-1], iterates.steps[:-1], iterates.gaps, numbers)
+        fresh, kept = np.random.default_rng(0).uniform(-PERTURBATION, PERTURBATION, (2, iterates.rows.size, perturbed))
+        noise = fresh + kept[np.unique(iterates.rows, return_inverse=True)[1].ravel()]
+        rows[:, -perturbed:] += noise.reshape(*iterates.rows.shape, perturbed).mT * iterates.rounding[:, None]
+    return rows[1:] - next_iterates(loop, rows[:-1], iterates.steps[:-1], iterates.gaps, numbers)
 
 
 def rough_misses_of(loop: Loop, iterates: Iterates, numbers: Numbers, copies: int) -> Array:
     """For rows far apart, at the cost of one step each: as if the steps between changed evenly."""
     rows, gaps = np.repeat(iterates.rows[:, None], copies, axis=1), iterates.gaps[:, None, None]
-    moves = landings(loop, rows, iterates.steps, np.ones_like(iterates.steps), numbers) - rows
+    moves = next_iterates(loop, rows, iterates.steps, np.ones_like(iterates.steps), numbers) - rows
     return np.diff(rows, axis=0) - moves[:-1] * (gaps + 1) / 2 - moves[1:] * (gaps - 1) / 2
 
 
@@ -125,9 +125,9 @@ def with_sums(misses: Array) -> Array:
     return np.stack([misses, misses.cumsum(axis=0)])
 
 
-def allowances_of(loop: Loop, iterates: Iterates, shaken: Array) -> Array:
-    """`shaken` is how far each shaken copy's miss is from the plain one."""
+def allowances_of(loop: Loop, iterates: Iterates, perturbed: Array) -> Array:
+    """`perturbed` is how far each perturbed copy's miss is from the plain one."""
     share = SEARCH_SLACK if loop.reading.optimiser.schedule.search else SLACK
     drift = SINGLE_PRECISION / 4 * np.sqrt(iterates.gaps)[:, None] * np.abs(iterates.rows[1:])
     slack = share * np.abs(iterates.moves).max(axis=1, keepdims=True) + drift
-    return MARGIN * np.abs(with_sums(shaken)).max(axis=2) + iterates.rounding[1:] + with_sums(slack)
+    return MARGIN * np.abs(with_sums(perturbed)).max(axis=2) + iterates.rounding[1:] + with_sums(slack)

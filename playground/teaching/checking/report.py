@@ -24,7 +24,7 @@ from playground.studies.single import FitRun
 from playground.teaching.checking import unexplained, wording
 from playground.teaching.checking.causes import CAUSES, FITTED, UNKNOWN
 from playground.teaching.checking.corrections import corrected_lines
-from playground.teaching.checking.diagnosis import APART, FAINT, Diagnosis, Examiner
+from playground.teaching.checking.diagnosis import APART, FAINT, Diagnosis, Search
 from playground.teaching.checking.fitting import ALL_WORK, ONE_PASS, seconds_of
 from playground.teaching.checking.found import found_reading, judged_run, settings_of
 from playground.teaching.checking.gradients import Gradient, descent_along
@@ -32,7 +32,7 @@ from playground.teaching.checking.iterates import is_step_column, iterates_of
 from playground.teaching.checking.loop import Loop
 from playground.teaching.checking.printout import read_printout
 from playground.teaching.checking.readings import Reading
-from playground.teaching.checking.replay import COPIES, Replay, landings
+from playground.teaching.checking.replay import COPIES, Replay, next_iterates
 
 # Text that a program printed, or the numbers themselves.
 Printed = str | bytes | Array
@@ -162,7 +162,7 @@ def _examined(plainest: Reading, in_a_loop: bool = True) -> Report:
     seconds = 0.2 + 30 * seconds_of(Loop.of(plainest), plainest.iterates.gaps, COPIES)
     work.Job("Checking these weights", min(seconds, ALL_WORK), lower="the number of steps or of data rows").begin()
     with np.errstate(all="ignore"):
-        diagnosis = Examiner().diagnose(plainest)
+        diagnosis = Search().diagnose(plainest)
         if not plainest.iterates.moves.any():
             return _unmoved(diagnosis.right, in_a_loop)
         if diagnosis.wrong:
@@ -208,7 +208,9 @@ def _fitting(diagnosis: Diagnosis, in_a_loop: bool) -> Report:
         gap = np.array([lost - iterates.steps[-1]])
         # Right code overflows too, where its weights explode.
         if (
-            np.abs(landings(right.loop, iterates.rows[-1:, None], iterates.steps[-1:], gap, right.loop.numbers)).max()
+            np.abs(
+                next_iterates(right.loop, iterates.rows[-1:, None], iterates.steps[-1:], gap, right.loop.numbers)
+            ).max()
             < 1e20
         ):
             finding = (
@@ -237,16 +239,16 @@ def _fitting(diagnosis: Diagnosis, in_a_loop: bool) -> Report:
 
 def _unexplained(plainest: Reading, diagnosis: Diagnosis, in_a_loop: bool) -> Report:
     right, iterates, row = diagnosis.right, plainest.iterates, diagnosis.right.wrong_row or 1
-    r, step, examiner = found_reading(right), int(right.iterates.steps[row]), Examiner()
+    r, step, search = found_reading(right), int(right.iterates.steps[row]), Search()
     if diagnosis.doubt or not (plainest.is_dense or (plainest.gave("eta") and plainest.gave("method"))):
         why = diagnosis.doubt if plainest.is_dense else APART
         return Report(r, None, f"{UNDECIDED}: {why}. {wording.FIRST_STEPS}")
-    reason = unexplained.innocent_reason(examiner, plainest, right) if in_a_loop else ""
+    reason = unexplained.other_explanation(search, plainest, right) if in_a_loop else ""
     if plainest.s.bias == "none" and not plainest.gave("bias"):
         reason = reason or "They have no bias, and are not those of a model without one. Print your bias too."
     if reason:
         return Report(r, None, f"{UNDECIDED}. {reason}")
-    hint = unexplained.other_settings(examiner, plainest)
+    hint = unexplained.other_settings(search, plainest)
     if len(iterates.rows) > 2 and is_step_column(iterates.rows[:, 0]):
         hint = "The first column looks like step numbers, which leaves a weight missing. With no bias, set bias=none."
     remarks = [hint] * bool(hint) + [*(wording.worked_out(r, in_a_loop) if row > 2 else [wording.order(r)])]

@@ -17,7 +17,7 @@ from playground.teaching.checking.example import example_printout
 from playground.teaching.checking.printout import MOST_CHARACTERS, as_text
 from playground.teaching.checking.report import check_descent, checked_problem
 from playground.ui.pages.frame import Page, run_page
-from playground.ui.visitor import keeper
+from playground.ui.visitor import tab_storage
 from playground.ui.visitor.state import Visitor, acknowledge, action, current
 from playground.ui.widgets import text
 from playground.ui.widgets.controls import Controls
@@ -63,7 +63,7 @@ class Printout:
 
 
 def check_page() -> None:
-    if kept := keeper.recall(SLOT):
+    if kept := tab_storage.recall(SLOT):
         st.session_state[KEPT] = _printout(kept.content.decode(errors="replace"))
     printout = st.session_state.get(KEPT, Printout())
     run_page(Page("check", _sidebar, _inputs, lambda s: ("eta", "lam"), build=printout))
@@ -138,7 +138,7 @@ def _keep(content: str) -> None:
     visitor, printout = current(), _printout(content)
     if printout != st.session_state.get(KEPT):
         st.session_state[KEPT] = printout
-        keeper.keep(SLOT, content.encode(errors="replace"))
+        tab_storage.keep(SLOT, content.encode(errors="replace"))
         visitor.restart()
 
 

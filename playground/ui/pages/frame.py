@@ -14,7 +14,7 @@ from playground.settings.table import Settings, is_exercise, showable
 from playground.ui.pages.stage import HidesOutcome, show_stage
 from playground.ui.server.queueing import QueuedRequest, served
 from playground.ui.server.uploads import protect_uploads
-from playground.ui.visitor import keeper
+from playground.ui.visitor import tab_storage
 from playground.ui.visitor.kept_drawings import keep_drawing
 from playground.ui.visitor.predictions import keep_predictions
 from playground.ui.visitor.state import DRAGGED_KEYS, Rerun, Visitor, current, write_address
@@ -112,14 +112,14 @@ def run_page(page: Page) -> None:
             with story, visitor.reporting():
                 page.story(visitor)
         progress.empty()
-        is_quick = not request.in_lane
+        is_quick = not request.is_heavy_run
     with messages:
         for message in dict.fromkeys(visitor.messages):
             text.alert(message)
         show_offer(visitor)
     st.html(marks_on(visitor.settings.auto & visitor.on_page))
     shown, visitor.messages = visitor.messages, []
-    keeper.exchange(shown)
+    tab_storage.exchange(shown)
     if played and visitor.share_position is not None:
         share_dialog(replace(s, **visitor.share_position), visitor.upload)
     elif played and is_quick and not (shown or page.story or visitor.offer or visitor.edits.remark):

@@ -13,8 +13,8 @@ HEAVY_SECONDS = 0.4
 # Above what an ordinary run holds while its advice tries a dozen step sizes, or it would wait behind long runs.
 HEAVY_CELLS = 3_000_000
 REPORT_EVERY = 0.25
-NAP = 0.005
-COMPANY_SECONDS = 2.0
+PAUSE = 0.005
+RECENT_SECONDS = 2.0
 # How long a page may hold up the queue, and how long others wait for one that never reports progress.
 FRONT_SECONDS, QUEUE_SECONDS = 0.5, 10.0
 
@@ -40,7 +40,7 @@ class Queue:
                 self._moved.notify_all()
 
 
-_page_queue, _heavy_lane = Queue(), Queue()
+_page_queue, _heavy_queue = Queue(), Queue()
 _light_runs: set["QueuedRequest"] = set()
 
 # BLAS sizes its pool by the host's cores, not the container's, and visitors are threads already.
@@ -65,8 +65,8 @@ class QueuedRequest(work.Supervisor):
     def __init__(self, report: Callable[[float, str], object] = lambda share, task: None) -> None:
         self.report = report
         self.task = ""
-        self.in_lane = self.first_in_queue = False
-        self.began = self.reported = self.napped = 0.0
+        self.is_heavy_run = self.first_in_queue = False
+        self.began = self.reported = self.paused = 0.0
 
     def queue_up(self) -> None:
         """Python runs one thread at a time, so pages built together would all finish last."""
@@ -76,46 +76,46 @@ class QueuedRequest(work.Supervisor):
         self.began = time.monotonic()
 
     def starting(self, task: str, seconds: float, cells: float) -> None:
-        """Once in the lane a request stays there, because it still holds the heavy job's memory."""
+        """Once heavy, a request stays so, because it still holds the heavy job's memory."""
         self.task = task
         self._leave_queue(after=FRONT_SECONDS)
-        if self.in_lane or not is_heavy(seconds, cells):
+        if self.is_heavy_run or not is_heavy(seconds, cells):
             return
-        self.stand_aside()
-        while not _heavy_lane.reaches_front(self, REPORT_EVERY):
+        self.leave_queues()
+        while not _heavy_queue.reaches_front(self, REPORT_EVERY):
             self.report(0, "Waiting for another visitor's long run")
-        self.in_lane, self.napped = True, 0.0
+        self.is_heavy_run, self.paused = True, 0.0
         self.began = self.reported = time.monotonic()
 
     def progress(self, share: float) -> None:
         self._leave_queue(after=FRONT_SECONDS)
-        if not self.in_lane:
+        if not self.is_heavy_run:
             return
         if (now := time.monotonic()) - self.reported > REPORT_EVERY:
             self.reported = now
             self.report(share, self.task)
-        while self._should_nap(before := time.monotonic()):
-            time.sleep(NAP)
-            self.napped += time.monotonic() - before
+        while self._should_pause(before := time.monotonic()):
+            time.sleep(PAUSE)
+            self.paused += time.monotonic() - before
 
-    def _should_nap(self, now: float) -> bool:
+    def _should_pause(self, now: float) -> bool:
         """Up to two thirds of the time for others' runs, so that a class cannot starve this one; and half of
         it while others are about at all, because their downloads need the server too and cannot be seen here."""
         age = now - self.began
         if _light_runs:
-            return self.napped < 0.2 + age * 2 / 3
-        return QueuedRequest.latest > max(self.began, now - COMPANY_SECONDS) and self.napped < age / 2
+            return self.paused < 0.2 + age * 2 / 3
+        return QueuedRequest.latest > max(self.began, now - RECENT_SECONDS) and self.paused < age / 2
 
     def waiting(self) -> None:
-        # Whoever is computing the value may need the lane, and must not give way to those who wait for it.
-        self.stand_aside()
+        # Whoever is computing the value may need the heavy queue, and must not give way to those who wait for it.
+        self.leave_queues()
         self.report(0, "Waiting for the same run, which another visitor began")
 
-    def stand_aside(self) -> None:
+    def leave_queues(self) -> None:
         _light_runs.discard(self)
         self._leave_queue()
-        self.in_lane = False
-        _heavy_lane.leave(self)
+        self.is_heavy_run = False
+        _heavy_queue.leave(self)
 
     def _leave_queue(self, after: float = 0) -> None:
         if self.first_in_queue and time.monotonic() - self.began >= after:
@@ -131,4 +131,4 @@ def served(request: QueuedRequest) -> Iterator[QueuedRequest]:
         with work.supervised(request):
             yield request
     finally:
-        request.stand_aside()
+        request.leave_queues()

@@ -24,7 +24,7 @@ from playground.settings.table import Settings
 from playground.ui.server.queueing import QUEUE_SECONDS, Queue, QueuedRequest, is_heavy
 
 # How many pages must be waiting before a second process is worth its memory.
-CROWD = 3
+BUSY_AT = 3
 CACHE_BYTES = 8 * cache.MEGABYTE
 # The code as this process found it. After a push, a new process would find other code than the server runs.
 CODE = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("[!.]*.py"))))).digest()
@@ -41,8 +41,8 @@ class SecondProcess:
         self._may_start = threading.Lock()
 
     def is_sooner(self, pages_waiting: int) -> bool:
-        """Whether its queue is the shorter. The first crowd starts it, and nobody waits for that."""
-        if pages_waiting >= CROWD and self._may_start.acquire(blocking=False):
+        """Whether its queue is the shorter. The first busy moment starts it, and nobody waits for that."""
+        if pages_waiting >= BUSY_AT and self._may_start.acquire(blocking=False):
             threading.Thread(target=self._run, daemon=True).start()
         return self.process is not None and len(self.queue.members) < pages_waiting
 
@@ -58,7 +58,7 @@ class SecondProcess:
         return scene
 
     def _run(self) -> None:
-        """If it ends, the next crowd starts another, unless it could not even begin, or found other code."""
+        """If it ends, the next busy moment starts another, unless it could not even begin, or found other code."""
         # Not multiprocessing, whose child would run Streamlit's `__main__`, which is a page.
         command, path = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
         with (

@@ -7,7 +7,7 @@ import streamlit as st
 from playground.common.errors import InputError
 from playground.settings.defaults import pinned
 from playground.settings.links import parse_value
-from playground.ui.visitor import keeper
+from playground.ui.visitor import tab_storage
 from playground.ui.visitor.drawings import KEPT, digest_of
 from playground.ui.visitor.state import Visitor
 
@@ -24,12 +24,12 @@ def keep_drawing(visitor: Visitor) -> None:
         return
     hidden.awaited = ""
     if s.points and (digest := visitor.address_of(s).get(KEPT)) not in (None, st.session_state.get(SAVED)):
-        keeper.keep(OF_TABLE if hidden.is_private(s.points) else OWN, s.points.encode())
+        tab_storage.keep(OF_TABLE if hidden.is_private(s.points) else OWN, s.points.encode())
         st.session_state[SAVED] = digest
 
 
 def _recall(visitor: Visitor, slot: str) -> None:
-    hidden, kept = visitor.hidden_drawings, keeper.recall(slot)
+    hidden, kept = visitor.hidden_drawings, tab_storage.recall(slot)
     # A damaged copy counts as none.
     with suppress(InputError):
         points = parse_value("points", kept.content.decode(errors="replace")) if kept else ""

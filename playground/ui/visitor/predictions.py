@@ -6,7 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 from playground.lessons import all_lessons
-from playground.ui.visitor import keeper
+from playground.ui.visitor import tab_storage
 from playground.ui.visitor.state import Visitor
 
 SLOT, SAVED = "predictions", "saved-predictions"
@@ -14,12 +14,12 @@ SLOT, SAVED = "predictions", "saved-predictions"
 
 def keep_predictions(visitor: Visitor) -> None:
     """They are kept by their words, because a restart may bring a release that orders the options differently."""
-    if kept := keeper.recall(SLOT):
+    if kept := tab_storage.recall(SLOT):
         visitor.predictions = read_predictions(kept.content) | visitor.predictions
         st.session_state[SAVED] = dict(visitor.predictions)
     if visitor.predictions != st.session_state.get(SAVED, {}):
         said = [(*place, _options(*place)[chosen]) for place, chosen in visitor.predictions.items()]
-        keeper.keep(SLOT, json.dumps(said).encode())
+        tab_storage.keep(SLOT, json.dumps(said).encode())
         st.session_state[SAVED] = dict(visitor.predictions)
 
 

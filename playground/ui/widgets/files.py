@@ -19,7 +19,7 @@ from playground.settings.table import COLUMN_KEYS, PICTURE_KEYS, Settings, has_t
 from playground.studies.inputs.saving import read_experiment
 from playground.studies.inputs.sources import Upload, columns_of
 from playground.ui.server.queueing import QueuedRequest
-from playground.ui.visitor import keeper, kept_drawings
+from playground.ui.visitor import kept_drawings, tab_storage
 from playground.ui.visitor.state import Visitor, action, current
 from playground.ui.widgets import text
 from playground.ui.widgets.controls import folded
@@ -46,7 +46,7 @@ def file_controls(visitor: Visitor) -> None:
     """For replacing a table. The first is asked for where the picture will be, which a phone shows too."""
     if visitor.settings.data == "file" and visitor.upload is not None:
         table_inputs()
-        kept = keeper.is_kept(TABLE) or keeper.is_kept(EXPERIMENT)
+        kept = tab_storage.is_kept(TABLE) or tab_storage.is_kept(EXPERIMENT)
         st.caption("This browser tab keeps a copy of your table." if kept else "A reload will lose this table.")
         st.button("Back to your own table" if visitor.table_aside else "Remove this table", on_click=_remove_table)
 
@@ -73,7 +73,7 @@ def read_arrivals(visitor: Visitor) -> None:
     s = visitor.settings
     if on_data(s) and s.data == "file" and visitor.upload is None and not st.session_state.get(ARRIVED):
         st.session_state[ARRIVED] = [
-            (slot, kept.content, kept.name, False) for slot in SLOTS if (kept := keeper.recall(slot))
+            (slot, kept.content, kept.name, False) for slot in SLOTS if (kept := tab_storage.recall(slot))
         ]
     # Each stays on the list until it is read, because a rerun may cut the reading short.
     while arrived := st.session_state.get(ARRIVED):
@@ -104,7 +104,7 @@ def _take(visitor: Visitor, slot: str, content: bytes, name: str, is_new: bool) 
     else:
         table = read_table(content, name)
         # A link to other data waits for that data.
-        if is_new or keeper.is_kept(EXPERIMENT) or not _absent(table, visitor.settings):
+        if is_new or tab_storage.is_kept(EXPERIMENT) or not _absent(table, visitor.settings):
             _take_table(visitor, table, len(content), is_new)
     if is_new:
         _keep(slot, content, name)
@@ -114,8 +114,8 @@ def _take(visitor: Visitor, slot: str, content: bytes, name: str, is_new: bool) 
 
 def _keep(slot: str, content: bytes, name: str) -> None:
     if slot == TABLE:
-        keeper.forget(*SLOTS)
-    keeper.keep(slot, content, name)
+        tab_storage.forget(*SLOTS)
+    tab_storage.keep(slot, content, name)
 
 
 def _absent(table: Table, s: Settings) -> str:
@@ -172,7 +172,7 @@ def _remove_table() -> None:
     visitor = current()
     visitor.upload, visitor.table_aside, visitor.table_faults = visitor.table_aside, None, []
     _hold(visitor, visitor.upload, 0)
-    keeper.forget(*([EXPERIMENT] if visitor.upload else [*SLOTS, kept_drawings.OF_TABLE]))
+    tab_storage.forget(*([EXPERIMENT] if visitor.upload else [*SLOTS, kept_drawings.OF_TABLE]))
     visitor.last_shown.clear()
     # Or the address would go on naming its columns, and the next table would be searched for them.
     _forget_columns(visitor)
@@ -212,7 +212,7 @@ def _remove_test_table() -> None:
     visitor = current()
     if isinstance(visitor.upload, Table):
         visitor.upload = visitor.upload.with_test(None)
-        keeper.forget(TEST_TABLE)
+        tab_storage.forget(TEST_TABLE)
         visitor.data_changed()
 
 

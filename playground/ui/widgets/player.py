@@ -111,7 +111,7 @@ def listen_to_player(visitor: Visitor) -> None:
 def _on_event() -> None:
     visitor, event = current(), st.session_state[POST].get("event") or {}
     before, only_in_player = vars(visitor.settings), visitor.only_in_player
-    _obey(event)
+    _handle(event)
     changed = {key for key, value in vars(visitor.settings).items() if value != before[key] and key != "auto"}
     only_slid = event.keys() == {"slid", "number", "page"} and event["page"] == visitor.pages_built
     if only_slid and only_in_player and changed <= only_in_player and not visitor.messages:
@@ -120,7 +120,7 @@ def _on_event() -> None:
 
 
 @action
-def _obey(event: dict[str, Any]) -> None:
+def _handle(event: dict[str, Any]) -> None:
     visitor = current()
     st.session_state[ANSWERED] = event.get("number")
     if "slid" in event:

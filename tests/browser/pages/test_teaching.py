@@ -151,7 +151,7 @@ def test_a_lessons_numbers_under_a_drag_are_those_after_it(tab, query):
     tab.player.locator(".dp-live").get_by_role("slider").last.focus()
     with tab.new_run():
         tab.page.keyboard.down("ArrowRight")
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         held = numbers.all_inner_texts()
         tab.page.keyboard.up("ArrowRight")
     assert before != held == numbers.all_inner_texts()

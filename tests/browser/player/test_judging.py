@@ -72,7 +72,7 @@ def test_a_point_of_any_data_is_dragged(tab, query):
     place = [*dataset.x[moved], dataset.y[moved]][:2]
     with tab.new_run():
         tab.drag(*tab.pixels("regions", [place, (-0.5, 0.5)]), release=False)
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         tab.rest()
         held = final_loss(tab)
         tab.page.mouse.up()

@@ -166,7 +166,7 @@ def test_the_start_is_dragged_and_the_frame_stays(tab):
     frame, before = frame_of(tab), final_loss(tab)
     with tab.new_run():
         tab.drag(along(tab.page.get_by_test_id("start"), 0.5), tab.pixels("contour", [(-1, 1)])[0], release=False)
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         tab.rest()
         held = final_loss(tab)
         tab.page.mouse.up()
@@ -189,7 +189,7 @@ def test_a_start_among_many_weights_is_dragged_and_stays_put(tab, query):
     before, place = final_loss(tab), (1, -0.8)
     with tab.new_run():
         tab.drag(along(tab.page.get_by_test_id("start"), 0.5), tab.pixels("contour", [place])[0], release=False)
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         tab.rest()
         held = final_loss(tab)
         tab.page.mouse.up()
@@ -225,7 +225,7 @@ def test_the_loss_curve_keeps_its_axis_while_the_run_fills_half_of_it(tab):
         with tab.new_run():
             slider(tab, "Step size").focus()
             tab.page.keyboard.down("ArrowRight")
-            expect(tab.player).to_have_attribute("data-bent", "")
+            expect(tab.player).to_have_attribute("data-previewing", "")
             tab.page.keyboard.up("ArrowRight")
         steps = fit_of(f"{query}&eta={eta}").path.steps
         assert (steps >= 150) == kept
@@ -300,7 +300,7 @@ def test_a_pinned_run_stays_as_a_ghost(tab, query):
         assert differs[area["y"] : area["y"] + area["height"], area["x"] : area["x"] + area["width"]].sum() > 100
 
 
-def test_a_typed_rule_bends_on_a_typed_surface(tab):
+def test_a_typed_rule_is_previewed_on_a_typed_surface(tab):
     query = "formula=x^4%2Bsin(y)&rule=w=w-eta*tanh(g)&start=1,1&hessian=on&steps=30"
     tab.open(f"surfaces?{query}&step=5")
     tab.drag(along(slider(tab, "Step size"), 0.5), along(slider(tab, "Step size"), 0.3), release=False)
@@ -320,7 +320,7 @@ def test_each_run_of_a_race_has_its_slider(tab):
     with tab.new_run():
         slider(tab, "Penalty").focus()
         tab.page.keyboard.down("ArrowRight")
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         held = final_loss(tab)
         tab.page.keyboard.up("ArrowRight")
     assert (tab.query["lam"], tab.query["runs"].split(";")) == ("0.02", changed)
@@ -328,16 +328,16 @@ def test_each_run_of_a_race_has_its_slider(tab):
 
 
 @pytest.mark.parametrize(
-    "path, bends", [("?n=20000&steps=20&step=5", False), ("lessons?lesson=8", True), ("lessons?lesson=10", False)]
+    "path, previewed", [("?n=20000&steps=20&step=5", False), ("lessons?lesson=8", True), ("lessons?lesson=10", False)]
 )
-def test_what_the_browser_cannot_redo_is_answered_on_release(tab, path, bends):
+def test_what_the_browser_cannot_redo_is_answered_on_release(tab, path, previewed):
     tab.open(path)
     address = tab.query
     tab.player.locator(".dp-live").get_by_role("slider").first.focus()
     with tab.new_run():
         tab.page.keyboard.down("ArrowRight")
         tab.rest()
-        assert (tab.player.get_attribute("data-bent") is not None) == bends
+        assert (tab.player.get_attribute("data-previewing") is not None) == previewed
         tab.page.keyboard.up("ArrowRight")
     assert tab.query != address
 
@@ -390,5 +390,5 @@ def test_a_notebooks_player_is_live(tab):
     tab.page.set_content(notebook_output(page_scene(s), playback_of(s), ""))
     tab.player = tab.page.frame_locator("iframe").get_by_test_id("player")
     slider(tab, "Step size").press("ArrowRight")
-    expect(tab.player).to_have_attribute("data-bent", "")
+    expect(tab.player).to_have_attribute("data-previewing", "")
     assert final_loss(tab) == pytest.approx(fit_of("?eta=0.015").path.losses[-1])

@@ -37,7 +37,7 @@ def test_a_point_is_dragged_and_eta_changes_in_mid_run(tab):
     x = fit_of(XOR).problem.split.dataset.x
     with tab.new_run():
         tab.drag(*tab.pixels("regions", [x[x[:, 0].argmax()], (-1, 1)]), release=False)
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         tab.rest()
         held = final_loss(tab)
         tab.page.mouse.up()
@@ -55,7 +55,7 @@ def test_a_run_that_chaos_parts_from_pythons_says_so(tab):
     with tab.new_run():
         slider(tab, "Step size").focus()
         tab.page.keyboard.down("ArrowRight")
-        expect(tab.player).to_have_attribute("data-bent", "")
+        expect(tab.player).to_have_attribute("data-previewing", "")
         tab.rest()
         held = final_loss(tab)
         tab.page.keyboard.up("ArrowRight")

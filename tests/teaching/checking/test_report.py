@@ -95,7 +95,7 @@ def test_right_code_may_overflow():
     assert not np.isfinite(rows[-1]).all() and (found.causes, found.status) == ([], "diverged")
 
 
-def test_habits_are_no_mistakes():
+def test_conventions_are_no_mistakes():
     assert "last column" in (found := check(rows_of(bias_last=True))).message and found.matches
     adam = {**TASK.settings, "method": "adam"}
     assert check(rows_of(settings=adam)[1:], **adam).matches

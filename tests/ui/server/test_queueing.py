@@ -66,7 +66,7 @@ def test_waiting_for_a_value_gives_up_the_lane_that_its_maker_needs():
 def test_an_abandoned_run_frees_the_lane():
     with pytest.raises(KeyboardInterrupt), served(QueuedRequest()), working("Work", 3):
         raise KeyboardInterrupt
-    assert queueing._heavy_lane.members == []
+    assert queueing._heavy_queue.members == []
 
 
 def until(condition):
@@ -163,8 +163,8 @@ def test_a_page_that_overstays_lets_the_next_begin(monkeypatch):
 
 
 @pytest.mark.parametrize("query", ["eta=0.1", "model=kernel&eta=0.1&lam=0.001", "model=kernel&gamma=2&eta=20"])
-def test_an_ordinary_run_and_its_advice_stay_out_of_the_heavy_lane(query):
+def test_an_ordinary_run_and_its_advice_stay_out_of_the_heavy_queue(query):
     with served(QueuedRequest()) as request:
         scene = page_scene(settings(query))
         assert scene.lines[0].advice
-        assert not request.in_lane
+        assert not request.is_heavy_run

@@ -12,7 +12,7 @@ import pytest
 from benchmarks.harness import ROOT
 from playground.calls.pages import page_scene
 from playground.scenes.wire import encode
-from playground.ui.server.second_process import CROWD, DeclinedError, SecondProcess
+from playground.ui.server.second_process import BUSY_AT, DeclinedError, SecondProcess
 from tests.support import header_of, settings
 
 
@@ -26,14 +26,14 @@ def until(condition):
 @pytest.fixture(scope="module")
 def second():
     started = SecondProcess()
-    until(lambda: started.is_sooner(CROWD))
+    until(lambda: started.is_sooner(BUSY_AT))
     yield started
     started.process.kill()
 
 
 def test_without_a_crowd_there_is_none():
     idle = SecondProcess()
-    assert not idle.is_sooner(CROWD - 1)
+    assert not idle.is_sooner(BUSY_AT - 1)
     assert not idle._may_start.locked()
 
 
@@ -65,7 +65,7 @@ def test_one_that_has_died_is_replaced(second):
     (dead := second.process).kill()
     with pytest.raises(DeclinedError):
         second.encoded(settings())
-    until(lambda: second.is_sooner(CROWD) and second.process is not dead)
+    until(lambda: second.is_sooner(BUSY_AT) and second.process is not dead)
     assert header_of(second.encoded(settings("steps=3")))["steps"] == 3
 
 
@@ -74,7 +74,7 @@ def test_one_that_hangs_is_ended(second, monkeypatch):
     psutil.Process((hung := second.process).pid).suspend()
     with pytest.raises(DeclinedError):
         second.encoded(settings())
-    until(lambda: second.is_sooner(CROWD) and second.process is not hung)
+    until(lambda: second.is_sooner(BUSY_AT) and second.process is not hung)
     assert hung.poll() is not None
 
 
@@ -83,20 +83,20 @@ def test_it_is_used_only_if_the_code_on_disk_is_still_the_servers(tmp_path, push
     shutil.copytree(ROOT / "playground", tmp_path / "playground")
     code = f"""
 import threading, time
-from playground.ui.server.second_process import CROWD, SECOND_PROCESS as second
+from playground.ui.server.second_process import BUSY_AT, SECOND_PROCESS as second
 with open("playground/ui/server/queueing.py", "a") as file:
     file.write({pushed!r})
-while not second.is_sooner(CROWD) and threading.active_count() > 1:
+while not second.is_sooner(BUSY_AT) and threading.active_count() > 1:
     time.sleep(0.02)
-print(second.is_sooner(CROWD))
+print(second.is_sooner(BUSY_AT))
 """
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True, timeout=120).strip() == used
 
 
 def test_it_ends_with_a_server_that_is_killed():
     code = (
-        "import time; from playground.ui.server.second_process import CROWD, SECOND_PROCESS as second\n"
-        "while not second.is_sooner(CROWD): time.sleep(0.02)\n"
+        "import time; from playground.ui.server.second_process import BUSY_AT, SECOND_PROCESS as second\n"
+        "while not second.is_sooner(BUSY_AT): time.sleep(0.02)\n"
         "print(second.process.pid, flush=True); time.sleep(300)"
     )
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stdout=subprocess.PIPE) as server:

@@ -18,9 +18,9 @@ from playground.ui.visitor.state import current
 ROOM = 3 * MEGABYTE
 # Silence means that nothing is kept. A quick click can take the question off the page, so it is put more than once.
 ASKINGS = 3
-STATE, COMPONENT = "keeper-state", "keeper-component"
+STATE, COMPONENT = "storage-state", "storage-component"
 
-_component = st.components.v2.component("keeper", js=player.source("hosts/keeper.js"), isolate_styles=False)
+_component = st.components.v2.component("tab_storage", js=player.source("hosts/tab_storage.js"), isolate_styles=False)
 
 
 class Kept(NamedTuple):
@@ -31,7 +31,7 @@ class Kept(NamedTuple):
 
 
 @dataclass
-class _Keeper:
+class _Storage:
     wanted: set[str] = field(default_factory=set)
     asked: Counter[str] = field(default_factory=Counter)
     found: dict[str, Kept] = field(default_factory=dict)
@@ -44,23 +44,23 @@ class _Keeper:
     has_news: bool = False
 
 
-def _keeper() -> _Keeper:
+def _storage() -> _Storage:
     if STATE not in st.session_state:
-        st.session_state[STATE] = _Keeper()
-    keeper: _Keeper = st.session_state[STATE]
-    return keeper
+        st.session_state[STATE] = _Storage()
+    storage: _Storage = st.session_state[STATE]
+    return storage
 
 
 def recall(slot: str) -> Kept | None:
     """Ask for what an earlier session left. If there is any, the page runs again, and this returns it once."""
-    keeper = _keeper()
-    if slot not in keeper.sizes and keeper.asked[slot] < ASKINGS:
-        keeper.wanted.add(slot)
-    return keeper.found.pop(slot, None)
+    storage = _storage()
+    if slot not in storage.sizes and storage.asked[slot] < ASKINGS:
+        storage.wanted.add(slot)
+    return storage.found.pop(slot, None)
 
 
 def keep(slot: str, content: bytes, name: str = "") -> None:
-    others = sum(size for other, size in _keeper().sizes.items() if other != slot)
+    others = sum(size for other, size in _storage().sizes.items() if other != slot)
     if others + len(content) > ROOM:
         current().messages.append(
             f"A reload will lose your {slot}: this browser tab keeps {ROOM // MEGABYTE} MB in all."
@@ -75,51 +75,51 @@ def forget(*slots: str) -> None:
 
 
 def is_kept(slot: str) -> bool:
-    return bool(_keeper().sizes.get(slot))
+    return bool(_storage().sizes.get(slot))
 
 
 def _write(slot: str, text: str, size: int) -> None:
-    keeper = _keeper()
-    keeper.unsaved[slot], keeper.sizes[slot], keeper.turn = text, size, secrets.token_hex()
-    keeper.found.pop(slot, None)
+    storage = _storage()
+    storage.unsaved[slot], storage.sizes[slot], storage.turn = text, size, secrets.token_hex()
+    storage.found.pop(slot, None)
 
 
 def exchange(messages: Sequence[str]) -> None:
     """End a page, which shows `messages`, by talking to the browser. Most runs have nothing to say."""
-    keeper = _keeper()
-    wanted, keeper.wanted, keeper.has_news = sorted(keeper.wanted), set(), False
-    keeper.asked.update(wanted)
-    if wanted or keeper.unsaved:
-        with st.container(key="keeper"):
+    storage = _storage()
+    wanted, storage.wanted, storage.has_news = sorted(storage.wanted), set(), False
+    storage.asked.update(wanted)
+    if wanted or storage.unsaved:
+        with st.container(key="tab_storage"):
             _exchange(wanted, messages)
 
 
 @st.fragment
 def _exchange(wanted: Sequence[str], messages: Sequence[str]) -> None:
     """A fragment, so that the browser's confirmation does not build the page again."""
-    keeper, visitor = _keeper(), current()
-    if keeper.has_news:
+    storage, visitor = _storage(), current()
+    if storage.has_news:
         # The visitor has had no time to read these.
         visitor.messages, visitor.widget_used = [*messages, *visitor.messages], True
         st.rerun()
-    data = {"turn": keeper.turn, "wanted": [slot for slot in wanted if slot not in keeper.sizes]}
-    _component(key=COMPONENT, data=data | {"unsaved": keeper.unsaved}, on_answer_change=_hear)
+    data = {"turn": storage.turn, "wanted": [slot for slot in wanted if slot not in storage.sizes]}
+    _component(key=COMPONENT, data=data | {"unsaved": storage.unsaved}, on_answer_change=_take_answer)
 
 
-def _hear() -> None:
-    keeper = _keeper()
+def _take_answer() -> None:
+    storage = _storage()
     answer: dict[str, Any] = st.session_state[COMPONENT].get("answer") or {}
     for slot, text in answer.get("found", {}).items():
         encoded, _, name = text.partition(" ")
         # A damaged copy counts as none.
         with suppress(ValueError):
-            if slot not in keeper.sizes:
-                keeper.found[slot] = kept = Kept(name, b64decode(encoded, validate=True))
-                keeper.sizes[slot], keeper.has_news = len(kept.content), True
-    if answer.get("turn") == keeper.turn:
-        keeper.unsaved = {}
+            if slot not in storage.sizes:
+                storage.found[slot] = kept = Kept(name, b64decode(encoded, validate=True))
+                storage.sizes[slot], storage.has_news = len(kept.content), True
+    if answer.get("turn") == storage.turn:
+        storage.unsaved = {}
         for slot in answer["refused"]:
-            keeper.sizes[slot], keeper.has_news = 0, True
+            storage.sizes[slot], storage.has_news = 0, True
             current().messages.append(
                 f"A reload will lose your {slot}: this browser's storage is full or switched off."
             )

@@ -1,5 +1,5 @@
 /**
- * The Streamlit component of ui/visitor/keeper.py: reads and writes this tab's sessionStorage.
+ * The Streamlit component of ui/visitor/tab_storage.py: reads and writes this tab's sessionStorage.
  * It answers only if there is something to say, so a visitor with nothing kept costs the server no second run.
  * @param {{
  *   data: {turn: string, wanted: string[], unsaved: Record<string, string>},
