@@ -47,7 +47,7 @@ def _grip(page: Page, slider: str) -> tuple[float, float, float]:
     return (x - 0.1 * box["width"], y, 0.2 * box["width"]) if slider else (x, y, 60)
 
 
-def drag(browser: Browser, url: str, slider: str, counter: str = "window.bends") -> tuple[float, float]:
+def drag(browser: Browser, url: str, slider: str, counter: str = "window.previews") -> tuple[float, float]:
     """How fast the `counter` of painted runs grows a second, and the milliseconds of a round trip on the same page."""
     with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
         page.add_init_script(STOPWATCH + COUNT_MATRICES)

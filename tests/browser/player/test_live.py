@@ -285,7 +285,9 @@ def test_eta_changes_from_here_is_marked_and_is_undone(tab):
     assert tab.count_colour("Loss", "warn") == 0
 
 
-@pytest.mark.parametrize("query", ["start=0,-2.5,-3", "model=kernel&start=random"])
+@pytest.mark.parametrize(
+    "query", ["start=0,-2.5,-3", "model=kernel&start=random", "model=network&data=spirals&steps=3000"]
+)
 def test_a_pinned_run_stays_as_a_ghost(tab, query):
     tab.open(f"?{query}&eta=1&step=0")
     tab.button("Pin").click()
