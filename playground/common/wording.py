@@ -10,6 +10,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
+def percent(share: float, decimals: int = 1) -> str:
+    """A half goes up, as at school and in player/numbers.js, whichever way the share was itself rounded."""
+    return f"{100 * share + 1e-5:.{decimals}f}%"
+
+
 def latex_number(value: float) -> str:
     mantissa, _, exponent = number(value, 6).replace("−", "-").partition("e")
     return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import log_expit
 
-from playground.common.wording import count, number
+from playground.common.wording import count, number, percent
 from playground.lessons import by_hand
 from playground.lessons.declaration import Lesson, Screen, fit_of, problem_of, whole_scene
 from playground.maths.models.costs import LOGISTIC
@@ -55,7 +55,7 @@ def explain_shares(s: Settings) -> str:
     return (
         f"−ln 0.01 = {-np.log(0.01):.1f}, against 10 × −ln 0.9 = {-10 * np.log(0.9):.2f}. Your {len(losses)} "
         f"probabilities multiply to {likelihood}; minus its log is your loss, "
-        f"**{number(losses.sum(), 5)}**, and your worst point pays {losses.max() / losses.sum():.0%} of it. "
+        f"**{number(losses.sum(), 5)}**, and your worst point pays {percent(losses.max() / losses.sum(), 0)} of it. "
         f"With 0/1 labels t, −Σ [t ln p + (1 − t) ln(1 − p)] gives {number(zero_one_loss(s), 5)} too."
     )
 

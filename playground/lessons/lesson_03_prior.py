@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.common.arrays import Array
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of
 from playground.scenes.axes import frame_of
 from playground.scenes.layers import Contour, Layer, Points, Trail
@@ -70,7 +70,7 @@ def explain(s: Settings) -> str:
     mle, shrunk = np.linalg.norm([np.array(s.start), estimate(s)], axis=1)
     return (
         f"Your σ = {number(s.sigma)} is the penalty λ = {number(s.lam)}. The MLE has length {number(mle)}, and "
-        f"the MAP estimate **{number(shrunk)}**, {shrunk / mle:.0%} of it. A narrower prior is a heavier "
+        f"the MAP estimate **{number(shrunk)}**, {percent(shrunk / mle, 0)} of it. A narrower prior is a heavier "
         "penalty, and pulls the estimate towards 0; as σ grows, the MAP estimate returns to the MLE."
     )
 

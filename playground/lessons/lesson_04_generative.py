@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.common.arrays import Array
+from playground.common.wording import percent
 from playground.data import points
 from playground.lessons import three_learners as three
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of
@@ -79,9 +80,9 @@ def explain_boundaries(s: Settings) -> str:
     shape = "shared variances make its log-odds linear, so P(y | x) is a sigmoid, just as in logistic regression"
     return (
         f"At your ρ = {s.correlation:g}, after training, naive Bayes gets "
-        f"**{bayes:.1%}** of fresh points wrong, the perceptron "
-        f"{line:.1%} and logistic regression **{logistic:.1%}**. Naive Bayes can draw only upright ellipses, so "
-        "correlation misleads it; the other two never model x. "
+        f"**{percent(bayes)}** of fresh points wrong, the perceptron "
+        f"{percent(line)} and logistic regression **{percent(logistic)}**. Naive Bayes can draw only upright "
+        "ellipses, so correlation misleads it; the other two never model x. "
         f"Here {shape if s.shared else 'separate variances make its log-odds quadratic, and its boundary can bend'}."
     )
 
@@ -109,8 +110,8 @@ def explain_curves(s: Settings) -> str:
     bayes, _, logistic = three.learning_curves(s.correlation, s.shared)
     return (
         f"At your ρ = {s.correlation:g}, from {three.SIZES[0]} points to {three.SIZES[-1]}, naive Bayes goes from "
-        f"{bayes[0]:.1%} to **{bayes[-1]:.1%}**, and logistic regression from {logistic[0]:.1%} to "
-        f"**{logistic[-1]:.1%}**. When its assumption holds, naive Bayes keeps up. When it does not, more "
+        f"{percent(bayes[0])} to **{percent(bayes[-1])}**, and logistic regression from {percent(logistic[0])} to "
+        f"**{percent(logistic[-1])}**. When its assumption holds, naive Bayes keeps up. When it does not, more "
         "data only makes it surer of the wrong model."
     )
 

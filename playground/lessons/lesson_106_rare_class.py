@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from playground.common.wording import count
+from playground.common.wording import count, percent
 from playground.lessons.declaration import Lesson, Screen, fit_of, only_panels
 from playground.scenes.scene import Scene
 from playground.settings.table import Settings
@@ -27,8 +27,8 @@ def counts(s: Settings) -> list[int]:
 def explain_accuracy(s: Settings) -> str:
     cleared, alarms, missed, found = counts(s)
     return (
-        f"The model has an accuracy of {(cleared + found) / s.n:.1%}, and finds **{found} of the "
-        f"{missed + found}** who are ill. Calling everyone healthy would score {(cleared + alarms) / s.n:.1%}. "
+        f"The model has an accuracy of {percent((cleared + found) / s.n)}, and finds **{found} of the "
+        f"{missed + found}** who are ill. Calling everyone healthy would score {percent((cleared + alarms) / s.n)}. "
         "The rarer a class is, the less it counts in accuracy. So also ask what share of it is found: the **recall**."
     )
 
@@ -36,11 +36,13 @@ def explain_accuracy(s: Settings) -> str:
 def explain_threshold(s: Settings) -> str:
     (cleared, alarms, missed, found), usual = counts(s), counts(replace(s, threshold=0.5))
     called = found + alarms
-    precision = f" Of those it calls ill, {found / called:.0%} really are: that is its **precision**." if called else ""
+    precision = (
+        f" Of those it calls ill, {percent(found / called, 0)} really are: that is its **precision**." if called else ""
+    )
     return (
         f"At your threshold of {s.threshold:g}, the model finds **{found} of the {missed + found}** ill people and "
-        f"raises {count(alarms, 'false alarm')}. Accuracy is {(cleared + found) / s.n:.1%}, against "
-        f"{(usual[0] + usual[3]) / s.n:.1%} at 0.5.{precision} Choose the threshold by what each mistake costs."
+        f"raises {count(alarms, 'false alarm')}. Accuracy is {percent((cleared + found) / s.n)}, against "
+        f"{percent((usual[0] + usual[3]) / s.n)} at 0.5.{precision} Choose the threshold by what each mistake costs."
     )
 
 

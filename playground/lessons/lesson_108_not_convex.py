@@ -60,7 +60,7 @@ LESSON = Lesson(
             figure=chord_figure,
         ),
         Screen(
-            idea="Here a kernel model is trained on xor several times, each from other random weights. Its loss is "
+            idea="First, a kernel model is trained on xor several times, each from other random weights. Its loss is "
             "convex, so every start ends at the same lowest loss.",
             formula=r"\begin{gathered} \text{If } F \text{ is convex and } \nabla F(w) = 0, \\"
             r"\text{no point is lower than } w \end{gathered}",

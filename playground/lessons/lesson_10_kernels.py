@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from playground.common.arrays import Array
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.lessons.declaration import Lesson, Screen, at_safe_step, fit_of, problem_of, whole_scene
 from playground.maths.models.kernels import Kernel
 from playground.maths.models.model import MODELS
@@ -83,9 +83,9 @@ def explain_similarity(s: Settings) -> str:
     whose = f"With γ = {number(s.gamma)} and λ = {number(s.lam)}, your" if TABLE["gamma"].applies(s) else "Your"
     model = f"{whose} {MODELS[s.model].title.lower()} model"
     return (
-        f"{model} gets **{training:.0%}** of the training points and **{test:.0%}** of the test points. No line "
-        "can enclose a class. A huge γ makes each point similar only to itself, so the model memorises; a tiny γ "
-        "or a large λ flattens it, and it underfits. Try γ = 0.01, 1 and 100."
+        f"{model} gets **{percent(training, 0)}** of the training points and **{percent(test, 0)}** of the test "
+        "points. No line can enclose a class. A huge γ makes each point similar only to itself, so the model "
+        "memorises; a tiny γ or a large λ flattens it, and it underfits. Try γ = 0.01, 1 and 100."
     )
 
 
@@ -142,10 +142,10 @@ def explain_solvers(s: Settings) -> str:
     fate = "p rounds to 1, ln(1 − p) is −∞, and the textbook loss is no number at all"
     fate = fate if not np.isfinite(naive.first_loss) else f"the textbook loss is a harmless {number(naive.first_loss)}"
     return (
-        f"Your start gives scores up to {number(largest, 2)}, so {fate}. SciPy ends at **{accuracy[0]:.1%}** "
-        f"with it, and **{accuracy[1]:.1%}** with the rewritten loss, which never computes p. Subtracting 0.5 from "
-        "the start only hides the fault. Descent is slow here because the columns of K are nearly alike, which makes "
-        "a very narrow valley."
+        f"Your start gives scores up to {number(largest, 2)}, so {fate}. SciPy ends at **{percent(accuracy[0])}** "
+        f"with it, and **{percent(accuracy[1])}** with the rewritten loss, which never computes p. Subtracting 0.5 "
+        "from the start only hides the fault. Descent is slow here because the columns of K are nearly alike, which "
+        "makes a very narrow valley."
     )
 
 

@@ -13,6 +13,9 @@ export function formatNumber(value, digits = 4) {
   return text.replace("e+", "e").replaceAll("-", "−");
 }
 
+/** As in common/wording.py. @param {number} share */
+export const percent = (share, decimals = 1) => (share >= 0 ? `${(100 * share + 1e-5).toFixed(decimals)}%` : "–");
+
 /**
  * Drop the digits that are finer than a pixel, which would only lengthen a link.
  * @param {number} value

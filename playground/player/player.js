@@ -27,7 +27,7 @@ const MOST_PANELS_WITH_CURVE = 3;
 const LIVE_TOOLS = { Pick: "start", Draw: "points" };
 // A scene that is older than the last release waits this long for the newer one, which may have been lost.
 const PATIENCE_MS = 5000;
-const PARTED = "This run is so sensitive that rounding alone changes it. It is now the server's, and not the preview.";
+const PARTED = "The picture moved as you let go: this run is so sensitive that even rounding changes it.";
 
 /** @typedef {{restarts?: string, step: number, dial: number | null, speed: number, autoplay: boolean}} Position */
 
@@ -147,7 +147,7 @@ export class Player {
       const shown = same ?? (this.previewing ? withStepsOf(withFramesOf(scene, this.views), this.glance.panel) : scene);
       const parted = this.live.partsFrom(scene);
       await this.present(shown, next[1]);
-      if (parted) [...this.views.values()].at(-1)?.say(PARTED);
+      if (parted) this.views.get(shown.stage.at(-1)?.id ?? "")?.say(PARTED);
     };
     this.loading = this.loading.then(turn, turn);
     return this.loading;
@@ -197,6 +197,7 @@ export class Player {
     this.glance.root.hidden = !this.upfront;
     this.screen.classList.toggle("dp-with-curve", Boolean(this.upfront));
     this.screen.classList.toggle("dp-folds", this.folds);
+    this.screen.classList.toggle("dp-dialled", Boolean(scene.dial));
     this.screen.classList.toggle("dp-tall", scene.stage.length > 3 && !scene.stage.some(({ short }) => short));
     this.screen.classList.toggle("dp-race", scene.line_headings.length > 0);
     this.arrangeDetails();

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from playground.common.errors import quoted
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.maths.descent.methods import METHODS, PLAIN
 from playground.maths.descent.schedules import SCHEDULES
 from playground.maths.models.problem import FitProblem
@@ -69,7 +69,9 @@ def _named(s: Settings, key: str) -> str:
 def chosen_for_you(s: Settings) -> str:
     """For a table, whose suited values are mostly in folded controls."""
     words = {
-        "test": f"{s.test:.0%} of the rows held out for testing" if s.test else "no test rows, as the table is small",
+        "test": f"{percent(s.test, 0)} of the rows held out for testing"
+        if s.test
+        else "no test rows, as the table is small",
         "scale": "standardised features" * s.scale,
         "lam": f"λ = {number(s.lam)}" if s.lam else "no penalty",
         "method": "gradient descent"

@@ -45,6 +45,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
     }
     at_rest, late = verdict.status == "converged", losses[3 * path.steps // 4 :]
     stalled = at_rest or (path.steps >= 20 and np.ptp(late) < FLAT * abs(late[-1]))
+    said_to_fall = path.steps >= 20 and verdict.cause in ("few_steps", "feature_scales") and not verdict.case
     if share <= FITS and losses[-1] <= 1.5 * losses.min() + 0.02 * losses[0]:
         grows = not (own or problem.loss.lam) and problem.objective.cost.never_zero
         found = (
@@ -52,7 +53,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
         )
     elif _is_symmetric(problem, path.weights[0]) and _is_symmetric(problem, path.weights[-1]):
         found = "saddle", "symmetric_start"
-    elif stalled and any(layer.mean() >= 0.5 for layer in dead):
+    elif any(layer.mean() >= (0.5 if stalled else 1) for layer in dead):
         found = "saddle", "dead_units"
     elif stalled and problem.model.layers.activation.is_linear:
         found = "converged" if at_rest else "descending", "linear_activation"
@@ -60,6 +61,8 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
         found = "descending", "vanishing_gradients"
     elif stalled:
         found = ("converged", "at_rest_high") if at_rest else ("descending", "plateau")
+    elif said_to_fall and (late[-1] > (1 - FLAT) * late[0] or late[-1] > (1 + 3 * FLAT) * late.min()):
+        found = "oscillating", "large_step"
     else:
         return verdict
     case = "network" if found[1] == "plateau" else ""

@@ -115,9 +115,10 @@ def _longer_step(s: Settings, run: Run) -> list[Changes]:
 
 
 def _usual_descent(s: Settings, run: Run) -> list[Changes]:
-    """For a network: the step that suits its method, and then Adam."""
+    """For a network: the step that suits its method, then Adam, and then that with less penalty."""
     eta = suited_eta(replace(s, method=RIVAL), cast(FitRun, run).problem.split.dataset)
-    return [*_usual_step(s, run), {"method": RIVAL, "eta": eta, "schedule": CONSTANT}]
+    adam = {"method": RIVAL, "eta": eta, "schedule": CONSTANT}
+    return [*_usual_step(s, run), adam, *(adam | weaker for weaker in _weaker_penalty(s, run))]
 
 
 def _restarts(s: Settings, run: Run) -> list[Changes]:
@@ -135,13 +136,17 @@ def _longer(s: Settings, run: Run) -> list[Changes]:
     return [{"steps": min(max(4 * s.steps, Settings.steps), MAX_STEPS)}] * (run.path.steps == s.steps)
 
 
+def _usual_network(s: Settings, run: Run) -> list[Changes]:
+    return [{"activation": USUAL_ACTIVATION} | each for each in _usual_descent(s, run)]
+
+
 _nonlinear = _always({"activation": USUAL_ACTIVATION})
 _HALTED = (_weaker_penalty, _longer_step, _restarts, _longer, _usual_descent, _more_units)
 FOR_NETWORKS: dict[str, tuple[Remedy, ...]] = {
     "symmetric_start": (_always({"start": "random"}),),
     "dead_units": (_shorter_steps, _nonlinear, _restarts, _more_units),
     "linear_activation": (_nonlinear,),
-    "vanishing_gradients": (_nonlinear, _always({"activation": "relu"}), _usual_descent),
+    "vanishing_gradients": (_nonlinear, _always({"activation": "relu"}), _usual_descent, _usual_network),
     "separable": (_always({"lam": 1e-4}),),
     **dict.fromkeys(("plateau", "at_rest_high"), _HALTED),
     **dict.fromkeys(

@@ -30,6 +30,11 @@ def fit(visitor):
     return run_fit(visitor.settings, load_dataset(visitor.settings))
 
 
+def test_a_mistyped_activation_leaves_what_was_chosen_on_show():
+    s = after("fit", {"activation": "sin(z"}, query="model=network").settings
+    assert (s.method, s.eta, s.steps) == ("adam", 0.03, 500)
+
+
 @pytest.mark.parametrize("data", CLASS_GENERATORS)
 @pytest.mark.parametrize("model", ["linear", "kernel"])
 def test_every_first_run_gets_to_the_bottom(data, model):

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from scipy.special import logit
 
 from playground.common.arrays import Array
+from playground.common.wording import percent
 from playground.export.images.layers import Moment, Painter, shaded
 from playground.export.images.style import SMALL, colour, fitted, text_width, write
 from playground.scenes.layers import Judging, Layer, Network, Tiles
@@ -25,7 +26,7 @@ def _in_proportion(values: Array, top: float = 1) -> Array:
 
 
 def _percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.1%}"
+    return "–" if share is None else percent(share)
 
 
 class DiagramPainter(Painter):
@@ -181,7 +182,7 @@ class DiagramPainter(Painter):
                         )
                 guess = counts[commonest].sum() / rows
                 self._text(
-                    f"accuracy {found.accuracy:.1%}; always “{names[commonest]}” gets {guess:.1%}",
+                    f"accuracy {percent(found.accuracy)}; always “{names[commonest]}” gets {percent(guess)}",
                     middle,
                     y := y - step,
                     size,

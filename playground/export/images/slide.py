@@ -15,7 +15,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, offset_copy
 from PIL import Image
 
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.export.images.diagrams import DiagramPainter
 from playground.export.images.layers import Moment
 from playground.export.images.plot import draw_still
@@ -201,6 +201,6 @@ def _keep_to_scale(ax: Axes, frame: Frame, anchor: str) -> None:
 def _read(readout: Readout, moment: Moment) -> str:
     values = moment.values(readout.values)
     if readout.style == "percent":
-        return ", ".join(f"{value:.1%}" for value in values)
+        return ", ".join(percent(value) for value in values)
     shown = [values.sum()] if readout.style == "total" else values
     return ", ".join("–" if np.isnan(value) else number(value) for value in shown)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from playground.common.errors import quoted
-from playground.common.wording import count, number
+from playground.common.wording import count, number, percent
 from playground.maths.descent.methods import METHODS
 from playground.maths.descent.schedules import SCHEDULES
 from playground.maths.descent.verdicts import ConstantGuess, Verdict
@@ -228,8 +228,9 @@ def headline_and_reason(verdict: Verdict) -> tuple[str, str]:
 
 def _fit_in_words(figures: Mapping[str, Any]) -> str:
     if "explained" in figures:
-        return f"explaining {max(figures['explained'], 0):.1%} of the target's variance"
-    return f"with {figures.get('right', 0):.1%} of the training rows right"
+        return f"explaining {percent(max(figures['explained'], 0))} of the target's variance"
+    usual = " at the usual threshold" if figures.get("moved_threshold") else ""
+    return f"with {percent(figures.get('right', 0))} of the training rows right{usual}"
 
 
 def _against_baseline(baseline: ConstantGuess, descent: str) -> tuple[str, str]:
@@ -238,7 +239,7 @@ def _against_baseline(baseline: ConstantGuess, descent: str) -> tuple[str, str]:
     if not guess:
         errors = f"the mean squared error is {number(own)}, and that of the mean is {number(score)}"
         return headline + "the mean", f"{errors}. The descent is not at fault. {descent}"
-    reason = f"{own:.1%} of the training rows are right, and that one answer gets {score:.1%}. "
+    reason = f"{percent(own)} of the training rows are right, and that one answer gets {percent(score)}. "
     reason += "The probabilities do tell the rows apart, but few of them pass one half. " * ranks_rows
     return f"{headline}the commonest class, {quoted(guess)}", f"{reason}The descent is not at fault. {descent}"
 

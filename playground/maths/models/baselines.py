@@ -8,6 +8,7 @@ import numpy as np
 from playground.common import estimates
 from playground.common.arrays import Array
 from playground.common.errors import InputError
+from playground.common.wording import percent
 from playground.data.split import Split
 from playground.maths.models.naive_bayes import fit_naive_bayes
 from playground.maths.models.perceptron import perceptron
@@ -63,8 +64,8 @@ class Learnt:
 
     @property
     def summary(self) -> str:
-        test = "" if self.test_accuracy is None else f" and {self.test_accuracy:.1%} of the test rows"
-        return f"{self.title} gets {self.train_accuracy:.1%} of the training rows{test} right."
+        test = "" if self.test_accuracy is None else f" and {percent(self.test_accuracy)} of the test rows"
+        return f"{self.title} gets {percent(self.train_accuracy)} of the training rows{test} right."
 
 
 def learn(name: str, split: Split) -> Learnt:

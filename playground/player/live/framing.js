@@ -39,6 +39,8 @@ export function withFramesOf(scene, views) {
     if (!old?.plane || !plot || !bands || !path) return panel;
     const star = panel.layers.filter((layer) => layer.kind === "Points").find(({ role }) => role === "optimum");
     const ends = [path.subarray(0, 2), star?.coordinates.map(({ data }) => data[0]) ?? path.subarray(-2)];
+    // A sheet is there to hold the whole path.
+    for (let at = 0; panel.plane?.bent && at < path.length; at += 2) ends.push(path.subarray(at, at + 2));
     const [low, high] = [plot.toData(plot.left, plot.top + plot.height), plot.toData(plot.left + plot.width, plot.top)];
     const holds = [bands.x.data, bands.y.data].every((ticks, axis) => {
       const covered = ticks[0] < low[axis] && high[axis] < ticks[ticks.length - 1];

@@ -7,6 +7,7 @@
 import { coloured, element, setText } from "../dom.js";
 import { confusions, rocCurves } from "../engine/evaluation.js";
 import { cutAt, predictionsOf } from "../engine/layers.js";
+import { percent } from "../numbers.js";
 import { circle, fill, outline, polyline, stampOf } from "./pen.js";
 import { slice, stepShown, valuesAt } from "./tracks.js";
 
@@ -39,7 +40,6 @@ function standingOf(model, moment) {
 }
 
 const sum = (/** @type {number[]} */ counts) => counts.reduce((all, each) => all + each, 0);
-const percent = (/** @type {number} */ share, digits = 1) => (share >= 0 ? `${(100 * share).toFixed(digits)}%` : "–");
 const areaOf = (/** @type {{area: number}} */ { area }) => (area >= 0 ? area.toFixed(3) : "–");
 /** @param {number[][]} counts @param {number} k */
 const recall = (counts, k) => counts[k][k] / sum(counts[k]);

@@ -39,18 +39,13 @@ export function network(layer, view) {
         const value = (gradient ?? pass.w)[pass.placeOf(column - 1, unit) + Number(layers.bias) + from];
         return Math.sign(value) * clamp(THICKEST * thickness(value), 0, THICKEST);
       });
-      paintNotes(stroke, layer, layers, boxes, gradient && sizesByLayer(gradient, layers, pass.placeOf));
       const units = layer.shown.flatMap((indices, column) => indices.map((index, at) => ({ column, index, at })));
       const isPointedAt = (/** @type {Unit} */ { column, index }) =>
         moment.unit?.column === column && moment.unit.index === index;
-      for (const unit of [...units.filter((each) => !isPointedAt(each)), ...units.filter(isPointedAt)])
-        paintUnit(
-          stroke,
-          layer,
-          pass,
-          unit,
-          isPointedAt(unit) ? enlarged(boxes[unit.column][unit.at], stroke) : boxes[unit.column][unit.at],
-        );
+      for (const unit of units) paintUnit(stroke, layer, pass, unit, boxes[unit.column][unit.at]);
+      paintNotes(stroke, layer, layers, boxes, gradient && sizesByLayer(gradient, layers, pass.placeOf));
+      for (const unit of units.filter(isPointedAt))
+        paintUnit(stroke, layer, pass, unit, enlarged(boxes[unit.column][unit.at], stroke));
     },
   };
 }
@@ -120,6 +115,7 @@ const sizesByLayer = (values, { units }, placeOf) =>
 function paintNotes(stroke, { shown, inputs, outputs }, { units }, boxes, gradients) {
   const { plot, theme } = stroke;
   const bottom = plot.top + plot.height - (BELOW - 8) * theme.zoom;
+  const roomy = plot.width / shown.length > 52 * theme.zoom;
   for (const [column, indices] of shown.entries()) {
     const [x, names] = [plot.toPixel(column, 0)[0], column ? (column === units.length ? outputs : []) : inputs];
     for (const [at, [, top, size]] of names.length ? boxes[column].entries() : [])
@@ -129,7 +125,7 @@ function paintNotes(stroke, { shown, inputs, outputs }, { units }, boxes, gradie
     if (column && gradients)
       inscribe(
         stroke,
-        `∇ ${formatNumber(gradients[column - 1], 2)}`,
+        `${roomy || column === 1 ? "∇ " : ""}${formatNumber(gradients[column - 1], 2)}`,
         plot.toPixel(column - 0.5, 0)[0],
         bottom + 18 * theme.zoom,
       );

@@ -1,4 +1,5 @@
 /** Strokes that several layers share. @import {Projection, Stroke, Theme} from "../types.js" */
+import { clamp } from "../numbers.js";
 
 // A canvas drops a line whose end is astronomically far away, so such ends are drawn nearer.
 const FARTHEST = 2e4;
@@ -61,15 +62,17 @@ export function fill({ pen, theme }, colour) {
 }
 
 /**
- * Small text, centred on a place, on a halo of paper.
+ * Small text, centred on a place as far as the plot allows, on a halo of paper.
  * @param {Stroke} stroke @param {string} text @param {number} x @param {number} y
  */
-export function inscribe({ pen, theme }, text, x, y, colour = "@ink") {
+export function inscribe({ pen, plot, theme }, text, x, y, colour = "@ink") {
   pen.font = `${11 * theme.zoom}px ${theme.font}`;
   [pen.textAlign, pen.textBaseline, pen.lineWidth] = ["center", "middle", 3 * theme.zoom];
   [pen.strokeStyle, pen.fillStyle] = [theme.colour("@paper"), theme.colour(colour)];
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
+  const half = pen.measureText(text).width / 2;
+  const middle = clamp(x, plot.left + half, plot.left + plot.width - half);
+  pen.strokeText(text, middle, y);
+  pen.fillText(text, middle, y);
 }
 
 /**

@@ -7,8 +7,8 @@ import { clamp } from "../numbers.js";
 import { angleOf, circle, fill, outline, polygon, polyline, reachable, stampOf } from "./pen.js";
 import { slice } from "./tracks.js";
 
-// Older steps than these are left to the faint line, so that a frame's cost is bounded.
-const BOLD_STEPS = 2000;
+// Dashes along more steps than these would be slow to draw.
+const DASHED_STEPS = 2000;
 const DOTTED_STEPS = 60;
 const ARROW_LENGTH = 48;
 
@@ -76,7 +76,7 @@ export function ghost({ values: { data, shape }, colour }) {
       const pixel = (k) =>
         size ? reachable(plot, data[k * size], data[k * size + 1], data[k * size + 2]) : reachable(plot, k, data[k]);
       polyline(pen, count, pixel);
-      outline(stroke, colour, 2, count > BOLD_STEPS ? [] : [5, 4]);
+      outline(stroke, colour, 2, count > DASHED_STEPS ? [] : [5, 4]);
       pen.beginPath();
       circle(pen, ...pixel(count - 1), 3.5 * stroke.theme.zoom);
       fill(stroke, colour);
@@ -97,7 +97,7 @@ function between([x0, y0], [x1, y1], share) {
  */
 function recentSteps(pixels, now, plot) {
   let [steps, length] = [0, 0];
-  for (; steps < Math.min(now, BOLD_STEPS) && length < 6000; steps++) {
+  for (; steps < now && length < 6000; steps++) {
     const [[x0, y0], [x1, y1]] = [pixels[now - steps], pixels[now - steps - 1]];
     // A step that stays beyond one edge leaves no ink.
     const across = clamp(x1, 0, plot.left + plot.width) - clamp(x0, 0, plot.left + plot.width);

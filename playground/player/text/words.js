@@ -4,7 +4,7 @@
  * @import {Moment} from "../types.js"
  */
 import { element, sealed, setText } from "../dom.js";
-import { formatNumber } from "../numbers.js";
+import { formatNumber, percent } from "../numbers.js";
 import { valuesAt } from "../paint/tracks.js";
 
 export class Words {
@@ -86,8 +86,6 @@ function read({ values, style }, moment) {
   const numbers = Array.from(valuesAt(values, { ...moment, glide: 0 }));
   if (style === "total") return formatNumber(numbers.reduce((sum, value) => sum + value, 0));
   return numbers
-    .map((value) =>
-      style === "count" ? String(value) : style === "percent" ? `${(100 * value).toFixed(1)}%` : formatNumber(value),
-    )
+    .map((value) => (style === "count" ? String(value) : style === "percent" ? percent(value) : formatNumber(value)))
     .join(",  ");
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.common.arrays import Mask
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.data import points
 from playground.data.dataset import Dataset
 from playground.scenes.axes import Axis, Frame
@@ -154,14 +154,18 @@ def _diagnosis(run: FitRun, quality: Quality) -> str:
         errors = f"the error is {number(training)} on training rows, but {number(test)} on test rows"
         return f"Overfit: {errors}. {cure}" if test > OVERFIT_RATIO * training and not problem.is_linear else ""
     if training - test > OVERFIT_GAP and not problem.is_linear:
-        return f"Overfit: {training:.0%} of training rows are right, but {test:.0%} of test rows. {cure}"
+        return (
+            f"Overfit: {percent(training, 0)} of training rows are right, but {percent(test, 0)} of test rows. {cure}"
+        )
     if (
         training < POOR_ACCURACY
         and problem.is_linear
         and run.verdict.status == "converged"
         and not run.verdict.baseline
     ):
-        return f"A straight boundary gets only {training:.0%} of training rows right. Try a kernel or a network."
+        return (
+            f"A straight boundary gets only {percent(training, 0)} of training rows right. Try a kernel or a network."
+        )
     return ""
 
 

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from playground.common.arrays import Array
-from playground.common.wording import count, number
+from playground.common.wording import count, number, percent
 from playground.scenes.axes import Axis, Frame, span_of
 from playground.scenes.formulas import objective_formulas
 from playground.scenes.layers import Cursor, Graph, Layer, Line, Marks, Thresholds
@@ -123,5 +123,5 @@ def _choice(sweep: Sweep, quality: Quality) -> str:
     if not quality.test_rows:
         return how
     found = quality.curves[-1].values.values[sweep.best]
-    judged = f"accuracy is {found:.1%}" if quality.noun == "accuracy" else f"mean squared error is {number(found)}"
+    judged = f"accuracy is {percent(found)}" if quality.noun == "accuracy" else f"mean squared error is {number(found)}"
     return f"{how} The {count(quality.test_rows, 'test row')} had no say in that, and there their {judged}."

@@ -20,7 +20,11 @@ from playground.studies import networks
 from playground.studies.projection import Projection, along_the_scores
 
 UNIT_SIDE, MOST_SHOWN, LONGEST_NAME = 20, 10, 12
-CAPTION = "Each square is one unit's output over the plane, and each edge is as thick as its weight."
+CAPTION = (
+    "Each square is one unit's output over the plane, and each edge is as thick as its weight. With Gradient on, "
+    "it is as thick as that weight's gradient, and ∇ is the mean size of a layer's."
+)
+HINT = "Each square is a unit. Point at one to see it large."
 
 
 def network_panel(problem: FitProblem, path: Trace, picture: object, image_side: int) -> Panel:
@@ -61,7 +65,7 @@ def network_panel(problem: FitProblem, path: Trace, picture: object, image_side:
     keys = [LegendEntry("━", "@positive", "positive"), LegendEntry("━", "@negative", "negative")]
     keys += [LegendEntry("✖", "@bad", "dead")] * bool(dead.values.any())
     frame, caption = bare_frame((-0.5, len(shown) - 0.5)), f"{CAPTION}{images}{crowded} {skipping(weights)}"
-    return Panel("network", "The network", frame, [network], keys=keys, caption=caption.strip(), quiet=True)
+    return Panel("network", "The network", frame, [network], keys=keys, caption=caption.strip(), hint=HINT, quiet=True)
 
 
 def over_a_plane(problem: FitProblem, last: Array, picture: object, side: int) -> DataPlot:

@@ -30,7 +30,7 @@ def within_limit(weights: Track) -> Track:
 
 def skipping(track: Track) -> str:
     """For a caption."""
-    return "" if track.steps is None else f"To save data, it changes at only {len(track.steps)} of the steps."
+    return "" if track.steps is None else f"To load faster, it is redrawn at only {len(track.steps)} steps."
 
 
 def through_layers(problem: FitProblem, weights: Track, x: Array) -> Product:

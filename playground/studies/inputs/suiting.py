@@ -1,6 +1,6 @@
 """The one layer of defaults: each setting that is left to the app gets the value that suits the problem at hand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -61,7 +61,7 @@ def suited(s: Settings, upload: Upload = None) -> Settings:
     """With a value for all that is pending. Each rule sees what those before it chose."""
     if not s.pending:
         return s
-    s = with_columns(s, upload)
+    s = with_columns(_unsuited(s, s.pending.difference(CHOICE_KEYS)), upload)
     if on_surface(s):
         s = _filled(s, {"versus": "saddle" if s.page == "surfaces" and s.surface == "bowl" else "none"})
         s = _filled(s, _for_surface(s))
@@ -75,7 +75,7 @@ def suited(s: Settings, upload: Upload = None) -> Settings:
 
 def with_columns(s: Settings, upload: Upload) -> Settings:
     """The first stage, which says what is to be predicted. A page needs it even where a later one is refused."""
-    s = _filled(s, {key: getattr(Settings, key) for key in s.pending if from_file(s) or key not in CHOICE_KEYS})
+    s = _unsuited(s, CHOICE_KEYS) if from_file(s) else s
     if from_file(s) and isinstance(upload, Table):
         s = replace(s, **asdict(resolve(upload, columns_of(s))))
     elif from_file(s) and isinstance(upload, Dataset):
@@ -86,6 +86,11 @@ def with_columns(s: Settings, upload: Upload) -> Settings:
 
 def _filled(s: Settings, values: Values) -> Settings:
     return replace(s, **{key: value for key, value in values.items() if key in s.pending})
+
+
+def _unsuited(s: Settings, keys: Iterable[str]) -> Settings:
+    """Without what was chosen for the problem before."""
+    return _filled(s, {key: getattr(Settings, key) for key in keys})
 
 
 def _for_surface(s: Settings) -> Values:

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.data import points
+from playground.studies.slices import slice_for
 from tests.browser.player.controls import along, box, final_loss, shows, slider
 from tests.browser.tab import fit_of
 
@@ -109,3 +110,22 @@ def test_keep_training_goes_on_from_the_end(tab):
     assert (tab.query["steps"], tab.step >= 100) == ("200", True)
     assert np.array_equal(fit_of(tab.page.url).path.losses[:101], fit_of(XOR).path.losses)
     expect(tab.player).not_to_have_attribute("data-step", "100")
+
+
+def test_after_a_drag_the_sheet_holds_the_whole_path(tab):
+    tab.open("?model=network&method=adam&step=0")
+    with tab.new_run():
+        tab.drag(along(slider(tab, "Step size"), 0.3), along(slider(tab, "Step size"), 0.63), release=False)
+        expect(tab.player).to_have_attribute("data-previewing", "")
+        tab.page.mouse.up()
+    run = fit_of(tab.page.url)
+    places = slice_for(run.problem, [run.path]).places
+    area, top = tab.panel("contour").bounding_box(), places[np.abs(places[:, 1]).argmax()]
+    assert abs(top[1]) > 0.5
+    assert area["y"] < tab.pixels("contour", [top])[0][1] < area["y"] + area["height"]
+
+
+def test_the_verdict_and_the_counts_round_alike(tab):
+    tab.open("?model=network&data=moons&judge=on&step=500")
+    expect(tab.verdict).to_contain_text("96.3% of the training rows")
+    expect(tab.panel("confusion")).to_contain_text("accuracy 96.3%")

@@ -129,6 +129,22 @@ def test_a_verdict_names_the_networks_fault_and_its_advice_works(given, cause):
     assert before.train_accuracy < 0.9 < playground.fit(**given | before.advice).train_accuracy
 
 
+@pytest.mark.parametrize("given", [{"eta": 0.7}, {"data": "moons", "eta": 0.03, "eta_after": "150:0.746"}])
+def test_a_loss_that_swings_is_not_said_to_fall(given):
+    result = playground.fit(model="network", method="adam", **given)
+    assert result.losses[-1] > 1.05 * min(result.losses)
+    assert result.status == "oscillating"
+
+
+def test_a_layer_with_no_live_unit_is_named_while_the_penalty_still_falls():
+    assert playground.fit(data="moons", model="network", activation="sign(z)").cause == "dead_units"
+
+
+def test_a_long_step_and_a_heavy_penalty_are_mended_together():
+    given = {"model": "network", "method": "adam", "eta": 2.2, "lam": 0.38}
+    assert playground.fit(**given | playground.fit(**given).advice).train_accuracy > 0.9
+
+
 @pytest.mark.parametrize("data", ["xor", "circles"])
 def test_a_short_step_is_lengthened_and_not_hidden_by_more_steps(data):
     assert playground.fit(data=data, model="network", method="gd", eta=0.01).advice == {"eta": 0.5}
@@ -139,9 +155,9 @@ def test_a_short_step_is_lengthened_and_not_hidden_by_more_steps(data):
     [
         {"data": "circles", "activation": "relu", "method": "gd", "eta": 10},
         {"data": "spirals", "hidden": 1},
-        {"data": "moons", "hidden": 2},
+        {"data": "spirals", "activation": "sigmoid", "hidden": (4, 4, 4, 4), "method": "gd"},
     ],
-    ids=["dead units", "one unit", "two units"],
+    ids=["dead units", "one unit", "vanishing gradients"],
 )
 def test_a_cure_is_offered_before_a_change_that_only_helps(given):
     advice = playground.fit(model="network", **given).advice
