@@ -9,7 +9,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import norm
 
-from playground.common.wording import number
+from playground.common.wording import number, percent
 from playground.lessons import (
     all_lessons,
     explanation,
@@ -133,7 +133,7 @@ def test_correlation_hurts_naive_bayes_and_not_logistic_regression(shared):
         s, text = screen(4, 1, f"correlation={correlation}&shared={shared}")
         bayes, _, by_step = generative.train(s)
         errors.append([by_step[0][-1], by_step[2][-1]])
-        assert f"naive Bayes gets **{errors[-1][0]:.1%}**" in text
+        assert f"naive Bayes gets **{percent(errors[-1][0])}**" in text
         test = three_learners.held_out(correlation)
         columns = np.column_stack([np.ones(len(test.y)), test.x, bayes.scores(test.x)])
         assert (np.linalg.matrix_rank(columns, tol=1e-7) == 3) == ("log-odds linear" in text) == (shared == "on")
@@ -152,7 +152,7 @@ def test_more_data_helps_naive_bayes_only_while_its_assumption_holds(shared):
     bayes, _, logistic = three_learners.learning_curves(0.9, shared)
     assert bayes[-1] > logistic[-1] + 0.15
     assert bayes[-1] == pytest.approx(bayes[-2], abs=0.02)
-    assert f"**{bayes[-1]:.1%}**" in screen(4, 2, f"correlation=0.9&shared={shared}")[1]
+    assert f"**{percent(bayes[-1])}**" in screen(4, 2, f"correlation=0.9&shared={shared}")[1]
 
 
 @pytest.mark.parametrize("degrees", [0, 20, 44, 46, 90, 134, 136])

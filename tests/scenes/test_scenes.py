@@ -1,7 +1,6 @@
 """What the scenes show is what the engine computed."""
 
 import json
-import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,6 +13,7 @@ from playground.scenes.layers import Field, Graph, Heatmap, Thresholds, Trail
 from playground.scenes.palette import PALETTE
 from playground.scenes.panels.contours import LEVELS, contour_of
 from playground.scenes.panels.curves import curve_panel
+from playground.scenes.panels.loss_contour import share_of
 from playground.scenes.tools import Pick
 from playground.scenes.tracks import by_step
 from playground.scenes.wire import encode
@@ -87,7 +87,12 @@ def test_the_gap_is_the_largest_error_of_a_height_under_the_path(query, large):
     assert plane.gap(run.problem, run.path) == pytest.approx(gap)
     caption = scene_of_run(run).stage[0].caption
     assert ("not these contours" in caption) == (gap > 0.25) == large
-    assert gap <= float(re.search(r"under (\S+)%", caption)[1]) / 100 < 1.01 * gap + 0.01
+    assert share_of(gap) in caption
+
+
+@pytest.mark.parametrize(("gap", "words"), [(0, "under 1%"), (0.142, "under 15%"), (np.inf, "over 100%")])
+def test_a_gap_is_never_understated(gap, words):
+    assert share_of(gap) == words
 
 
 @pytest.mark.parametrize(

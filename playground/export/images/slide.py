@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.textpath import TextPath
-from matplotlib.transforms import Affine2D, offset_copy
+from matplotlib.transforms import Affine2D, Bbox, offset_copy
 from PIL import Image
 
 from playground.common.wording import number, percent
@@ -110,6 +110,8 @@ class Slide:
         ConstrainedLayoutEngine(rect=rect, w_pad=0.12, h_pad=0.06).execute(self.figure)
         # Only now, because the layout would count the room that a shrunken plot leaves as a margin.
         for panel, ax in zip(self.panels, axes, strict=True):
+            # The layout's last digits change from call to call, and would move a pixel.
+            ax.set_position(Bbox(ax.get_position().get_points().round(6)))
             _keep_to_scale(ax, panel.frame, "N" if notes_beside else "NW")
         return axes
 

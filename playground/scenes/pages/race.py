@@ -44,7 +44,7 @@ def _on_data(race: Race, runs: Sequence[FitRun]) -> Scene:
         panel = contour_panel(problem, plane, trails)
         if not problem.convex:
             gap = share_of(plane.gap(problem, runs[members[0]].path))
-            panel = replace(panel, caption=f"A bent sheet, off by under {gap}.", quiet=False)
+            panel = replace(panel, caption=f"A bent sheet, off by {gap}.", quiet=False)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         apart = race.losses[members[0]]

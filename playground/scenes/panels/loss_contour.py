@@ -140,8 +140,8 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
     if gap is None:
         return f"{which} Paths are projected onto it." if problem.convex else which
     doubt = " Trust the loss curve, not these contours." if gap > LARGE_GAP else ""
-    return f"{which} Along the path, the real loss differs by under {share_of(gap)} of its total fall.{doubt}"
+    return f"{which} Along the path, the real loss differs by {share_of(gap)} of its total fall.{doubt}"
 
 
 def share_of(gap: float) -> str:
-    return f"{number(max(np.ceil(100 * gap), 1), 4)}%"
+    return f"under {max(np.ceil(100 * gap), 1):.0f}%" if gap < 1 else "over 100%"
