@@ -157,3 +157,11 @@ def test_the_polynomial_example_goes_from_overfitting_to_underfitting():
 def test_a_race_of_costs_names_the_cost_of_each_contour():
     titles = [panel.title for panel in page_scene(settings(outlier_race(), "compare")).stage]
     assert titles[:3] == [f"Loss with cost = {cost}" for cost in ("logistic", "hinge", "exponential")]
+
+
+def test_a_network_whose_test_loss_has_turned_is_called_overfit_until_lambda_is_raised():
+    scene = page_scene(settings("model=network"))
+    [test_loss] = [layer.values.values for layer in scene.stage[1].layers if getattr(layer, "name", "") == "test loss"]
+    assert f"lowest at step {test_loss.argmin()}," in scene.final_note
+    for query in ("lam=0.01", "data=spirals", "data=iris"):
+        assert not page_scene(settings(f"model=network&{query}")).final_note

@@ -90,7 +90,7 @@ def test_the_gap_is_the_largest_error_of_a_height_under_the_path(query, large):
     assert share_of(gap) in caption
 
 
-@pytest.mark.parametrize(("gap", "words"), [(0, "under 1%"), (0.142, "under 15%"), (np.inf, "over 100%")])
+@pytest.mark.parametrize(("gap", "words"), [(0, "at most 1%"), (0.142, "at most 15%"), (np.inf, "over 100%")])
 def test_a_gap_is_never_understated(gap, words):
     assert share_of(gap) == words
 

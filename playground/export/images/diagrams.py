@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -124,11 +125,13 @@ class DiagramPainter(Painter):
             if unseen := len(values) - len(network.shown[column]):
                 self._text(f"+{unseen} more", middles[column][0, 0], self.corners[0, 1], ink="@muted")
 
+    def _evaluation(self, model: Judged, rows: Any) -> Evaluation:
+        scores, cut = self.moment.values(model.scores).reshape(-1, len(model.y)), logit(model.threshold or 0.5)
+        return Evaluation(scores[:, rows], model.y[rows].astype(int), cut, model.joint)
+
     def _evaluations(self, model: Judged) -> list[Evaluation]:
         """Of the training rows, and of any test rows."""
-        scores, cut = self.moment.values(model.scores).reshape(-1, len(model.y)), logit(model.threshold or 0.5)
-        parts = (model.held_out == test for test in np.unique(model.held_out))
-        return [Evaluation(scores[:, rows], model.y[rows].astype(int), cut, model.joint) for rows in parts]
+        return [self._evaluation(model, model.held_out == test) for test in np.unique(model.held_out)]
 
     def _curves(self, _: Judging) -> None:
         for model in self.judged:
@@ -146,9 +149,7 @@ class DiagramPainter(Painter):
     def _mistakes(self, layer: Judging) -> None:
         if len(self.judged) > 1 or not (layer.x and layer.y):
             return
-        [model] = self.judged
-        scores, cut = self.moment.values(model.scores).reshape(-1, len(model.y)), logit(model.threshold or 0.5)
-        wrong = (Evaluation(scores, model.y.astype(int), cut).predictions != model.y)[layer.rows]
+        wrong = self._evaluation(self.judged[0], layer.rows).predictions != self.judged[0].y[layer.rows]
         places = self._places(layer.x.values[wrong], layer.y.values[wrong])
         self._dots(places, "none", 7.5 if len(wrong) <= 500 else 4.5, mec=colour("@ink"), mew=1.2)
 

@@ -118,7 +118,7 @@ export class Preview {
     };
     if (plane && plane.origin.data.length > 2)
       result.caption = plane.bent
-        ? "A sheet of weights, bent to hold the path."
+        ? "A slice of the weights, bent to follow the path."
         : "A slice of the weights, with the path projected onto it.";
     if (result.turned) result.frame = { ...panel.frame, x: { ...panel.frame.x, title: "towards the last step" } };
     if (sampled?.heights) result.layers.unshift(this.loss(panel, sampled.heights, edits));

@@ -39,6 +39,8 @@ from playground.studies.study import FitStudy, Look, Unfitted
 INTRO = "The dot is the model: each step downhill on the loss moves the boundary between the classes."
 NUMBER_INTRO = "The dot is the model: each step downhill on the loss brings its predictions closer to the points."
 OVERFIT_GAP, OVERFIT_RATIO = 0.15, 3
+# Of the test loss from its lowest, as a share of its value at the start.
+OVERFIT_RISE = 1 / 3
 POOR_ACCURACY = 0.7
 NO_LOSS_YET = "The loss appears here"
 MSE_NOTE = "MSE is the mean squared error. The loss counts half of each squared error, and adds the penalty."
@@ -157,6 +159,9 @@ def _diagnosis(run: FitRun, quality: Quality) -> str:
         return (
             f"Overfit: {percent(training, 0)} of training rows are right, but {percent(test, 0)} of test rows. {cure}"
         )
+    losses = quality.test_loss
+    if losses is not None and not problem.convex and losses[-1] - losses.min() > OVERFIT_RISE * losses[0]:
+        return f"Overfit: the loss on the test rows was lowest at step {losses.argmin():,}, and has risen since. {cure}"
     if (
         training < POOR_ACCURACY
         and problem.is_linear

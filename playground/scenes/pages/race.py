@@ -21,8 +21,8 @@ from playground.studies.study import LETTERS, Race
 
 INTRO = "Each colour is one run: they all leave the same start, and race downhill."
 SHEETS = (
-    "Each network's loss is drawn on a sheet that is bent to hold its path. The caption says how far the sheet is "
-    "from the real loss along that path, as a share of the loss's total fall."
+    "A network has too many weights to draw, so each picture is a slice, bent to follow one path. The caption says "
+    "how far its contours are from the real loss along that path, as a share of the loss's total fall."
 )
 
 
@@ -44,7 +44,7 @@ def _on_data(race: Race, runs: Sequence[FitRun]) -> Scene:
         panel = contour_panel(problem, plane, trails)
         if not problem.convex:
             gap = share_of(plane.gap(problem, runs[members[0]].path))
-            panel = replace(panel, caption=f"A bent sheet, off by {gap}.", quiet=False)
+            panel = replace(panel, caption=f"A bent slice, off by {gap}.", quiet=False)
         keys = [LegendEntry("●", RUN_COLOURS[index], LETTERS[index]) for index in members]
         tools = panel.tools if len(groups) == 1 else []
         apart = race.losses[members[0]]

@@ -133,7 +133,7 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
         held = "the standardised bias" if problem.own_units.units.centre.any() else "the bias"
         which = f"A slice: {held} is held at {number(plane.origin[0])}, as at the {anchor}."
     elif not problem.convex:
-        which = "A sheet that is bent to hold the path."
+        which = f"A slice of {len(plane.origin):,} weights, bent to follow the path."
     else:
         points = f"{'zero, ' * plane.through_zero}the start and the {anchor}"
         which = f"A plane through {points}, in {len(plane.origin):,} dimensions."
@@ -144,4 +144,4 @@ def _caption(problem: FitProblem, plane: Slice, gap: float | None) -> str:
 
 
 def share_of(gap: float) -> str:
-    return f"under {max(np.ceil(100 * gap), 1):.0f}%" if gap < 1 else "over 100%"
+    return f"at most {max(np.ceil(100 * gap), 1):.0f}%" if gap < 1 else "over 100%"
