@@ -120,7 +120,9 @@ class Tab:
 
     def choose(self, label, option):
         menu = self.page.get_by_role("combobox", name=label).first
-        # A scroll that is still under way would shut the menu again.
+        # A section that is still unfolding, or a scroll that is still under way, would shut the menu again.
+        menu.wait_for()
+        self.page.wait_for_function("![...document.querySelectorAll('details')].some((d) => d.getAnimations().length)")
         menu.scroll_into_view_if_needed()
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         menu.click()
