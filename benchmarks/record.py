@@ -5,7 +5,7 @@
 
 After those, names such as `fit` or `lesson-7` choose which links to record.
 
-It uses only the command line and exported files, so it runs on any commit.
+It uses only the command line and exported files, so a change of the code's layout does not affect it.
 """
 
 import contextlib
@@ -88,6 +88,8 @@ def _same(new: Any, old: Any) -> bool:
 
 
 def difference(new: Path, old: Path) -> str:
+    if not old.exists():
+        return "is new"
     if new.suffix == ".png":
         ours, theirs = (np.asarray(Image.open(file).convert("RGB"), dtype=int) for file in (new, old))
         share = (np.abs(ours - theirs).max(axis=2) > 24).mean() if ours.shape == theirs.shape else 1
