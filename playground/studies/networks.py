@@ -16,6 +16,8 @@ from playground.studies.measures import errors_of
 FITS = 0.1
 # The loss is flat if the last quarter of the run takes less than this share off it.
 FLAT = 0.03
+# The loss has risen again if it ends above its lowest by this share of that, and this share of its first value.
+RISEN, RISEN_OF_START = 0.09, 0.02
 # The gradient has vanished where the first layer's is under this share of the last's.
 VANISHED = 0.03
 CHORD_POINTS = 101
@@ -46,7 +48,9 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
     at_rest, late = verdict.status == "converged", losses[3 * path.steps // 4 :]
     stalled = at_rest or (path.steps >= 20 and np.ptp(late) < FLAT * abs(late[-1]))
     said_to_fall = path.steps >= 20 and verdict.cause in ("few_steps", "feature_scales") and not verdict.case
-    if share <= FITS and losses[-1] <= 1.5 * losses.min() + 0.02 * losses[0]:
+    has_risen = losses[-1] > (1 + RISEN) * losses.min() + RISEN_OF_START * losses[0]
+    gains_little = late[-1] > min((1 - FLAT) * late[0], (1 + RISEN) * late.min())
+    if share <= FITS and not has_risen:
         grows = not (own or problem.loss.lam) and problem.objective.cost.never_zero
         found = (
             ("no_minimum", "separable") if grows else ("converged", "at_rest") if at_rest else ("descending", "fits")
@@ -61,7 +65,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
         found = "descending", "vanishing_gradients"
     elif stalled:
         found = ("converged", "at_rest_high") if at_rest else ("descending", "plateau")
-    elif said_to_fall and (late[-1] > (1 - FLAT) * late[0] or late[-1] > (1 + 3 * FLAT) * late.min()):
+    elif said_to_fall and (np.diff(late) > 0).sum() > 1 and (has_risen or gains_little):
         found = "oscillating", "large_step"
     else:
         return verdict
