@@ -77,7 +77,7 @@ def test_what_reads_a_study_never_sees_settings():
 def test_no_folder_holds_over_16_files():
     roots = (PACKAGE, Path(__file__).parent)
     files = [path for root in roots for path in root.rglob("*.*") if "__pycache__" not in path.parts]
-    counts = Counter(path.parent for path in files if path.name != "__init__.py")
+    counts = Counter(path.parent for path in files)
     assert [folder for folder, count in counts.items() if count > 16] == [PACKAGE / "lessons"]
 
 

@@ -11,13 +11,13 @@ from playground.data.dataset import Dataset
 from playground.data.split import hold_out
 from playground.maths.models.baselines import learn
 from playground.maths.models.model import PLAINEST_MODEL
+from playground.maths.surfaces.basins import start_everywhere
 from playground.maths.surfaces.function import PythonFunction
 from playground.settings.defaults import surface_names
 from playground.settings.links import as_keywords, written_values
 from playground.settings.table import LOOK_KEYS, RACE_KEYS, TABLE, Settings, each_run, on_surface, racing
 from playground.studies import compare
 from playground.studies.advice import advised
-from playground.studies.basins import start_everywhere
 from playground.studies.function import FUNCTION_KEYS, run_function
 from playground.studies.inputs.sources import Upload, load_dataset
 from playground.studies.inputs.suiting import suited

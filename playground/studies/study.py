@@ -8,7 +8,7 @@ from playground.common.arrays import Mask
 from playground.data.dataset import Dataset
 from playground.maths.descent.optimiser import EtaChanges
 from playground.maths.models.baselines import Learnt
-from playground.studies.basins import Basins
+from playground.maths.surfaces.basins import Basins
 from playground.studies.function import FunctionRun
 from playground.studies.maps import SearchGrid
 from playground.studies.networks import Chord

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from playground.calls.pages import page_scene
 from playground.lessons import lesson_scene
+from playground.maths.surfaces.basins import ESCAPED, start_everywhere
 from playground.scenes.layers import Field, Graph, Heatmap, Thresholds, Trail
 from playground.scenes.palette import PALETTE
 from playground.scenes.panels.contours import LEVELS, contour_of
@@ -18,7 +19,6 @@ from playground.scenes.tools import Pick
 from playground.scenes.tracks import by_step
 from playground.scenes.wire import encode
 from playground.settings.examples import EXAMPLES, START
-from playground.studies.basins import ESCAPED, start_everywhere
 from playground.studies.inputs.sources import load_dataset
 from playground.studies.measures import drawn_rows, measure
 from playground.studies.slices import slice_for

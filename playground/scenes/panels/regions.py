@@ -17,8 +17,8 @@ from playground.maths.models.model import Model
 from playground.maths.models.problem import FitProblem
 from playground.scenes.axes import Axis
 from playground.scenes.layers import Field, Layer, LegendEntry, Line, Marks
+from playground.scenes.low_rank import PROBABILITY_ERROR, compress
 from playground.scenes.panels.contours import boundary, grid_points, ticks_over
-from playground.scenes.panels.low_rank import PROBABILITY_ERROR, compress
 from playground.scenes.panels.points import class_keys, plotted, points_panel
 from playground.scenes.panels.row_scores import (
     MOST_NUMBERS,

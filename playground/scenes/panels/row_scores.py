@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.common.arrays import Array, Indices, Mask
 from playground.maths.models.problem import FitProblem
-from playground.scenes.panels.low_rank import compress
+from playground.scenes.low_rank import compress
 from playground.scenes.tracks import Follow, Product, Track, fixed
 from playground.studies.measures import drawn_rows
 

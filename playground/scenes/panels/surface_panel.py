@@ -8,6 +8,7 @@ import numpy as np
 from playground.common.arrays import Array, View
 from playground.common.wording import count
 from playground.maths.descent.trace import Trace
+from playground.maths.surfaces.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
 from playground.maths.surfaces.surface import Surface
 from playground.maths.surfaces.views import extent
 from playground.scenes.axes import Axis, frame_of, span_of
@@ -19,7 +20,6 @@ from playground.scenes.panels.side_view import curve_alone
 from playground.scenes.scene import Panel
 from playground.scenes.tools import Pick
 from playground.scenes.tracks import Track, padded, quantity, track_of
-from playground.studies.basins import ELSEWHERE, ESCAPED, UNSETTLED, Basins
 
 CONTOUR_SIDE = 91
 SIDE = 61
