@@ -139,7 +139,7 @@ def test_a_loss_that_swings_is_not_said_to_fall(given):
 
 
 def test_a_loss_that_falls_again_after_one_long_step_is_not_said_to_swing():
-    result = playground.fit(data="moons", model="network", method="gd", eta=0.5, eta_after="700:1000,701:0.05")
+    result = playground.fit(data="moons", model="network", method="gd", eta=0.1, eta_after="700:500,701:0.02")
     assert result.losses[0] > result.losses[-1] > 1.3 * min(result.losses)
     assert result.status == "descending"
 
