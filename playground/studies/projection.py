@@ -47,7 +47,7 @@ def along_the_scores(problem: FitProblem, weights: Array) -> Projection:
     flat = replace(
         dataset,
         x=centred @ directions.T,
-        features=(f"along the {best} model's direction", "sideways from that"),
+        features=(f"{best} model's direction", "sideways from that"),
     )
     return Projection(flat, mean, directions * spread, _caption(f"All {len(mean)} features, flattened onto a plane"))
 

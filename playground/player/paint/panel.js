@@ -135,6 +135,7 @@ export class PanelView {
     this.words = words;
     this.root.dataset.panel = panel.id;
     this.root.classList.toggle("dp-short", panel.short);
+    this.root.classList.toggle("dp-wide", panel.wide);
     this.root.ariaLabel = this.title.title = panel.title;
     setText(this.title, panel.title);
     setText(

@@ -19,6 +19,7 @@ from playground.studies.study import Look
 
 COUNTS = "Precision is the share of the rows called a class that are of it, and recall the share of its rows found."
 CURVE = "Each point of the curve is one threshold. The area under it is 1 for a perfect ranking, and 0.5 for a guess."
+MOST_NARROW_CLASSES = 6
 
 
 class Classifier(NamedTuple):
@@ -38,10 +39,11 @@ def with_judging(scene: Scene, look: Look, picture: object, regions: Panel, mode
     matrix = Panel("confusion", "Confusion matrix", bare_frame(), [Judging("confusion")], caption=COUNTS)
     chords = [panel for panel in scene.stage if any(isinstance(layer, Chord) for layer in panel.layers)]
     first = replace((chords or scene.stage)[0], short=True)
+    wide = len(picture.dataset.classes) > MOST_NARROW_CLASSES
     stage = [first, _roc_panel(judged), _with_calls(regions, picture, judged)]
     return replace(
         scene,
-        stage=[*stage, replace(matrix, quiet=True, hint="Point at a count to see its rows.")],
+        stage=[*stage, replace(matrix, quiet=True, wide=wide, hint="Point at a count to see its rows.")],
         gauges=[each for each in scene.gauges if each.role != "quality"],
         readouts=[each for each in scene.readouts if each.role != "quality"],
         judged=judged,

@@ -47,6 +47,15 @@ def test_the_counts_are_pythons(tab, query):
     assert_counts(tab, fit_of(f"?{query}&steps=30"), 7)
 
 
+def test_ten_classes_fit_a_small_screen(tab):
+    tab.page.set_viewport_size({"width": 1024, "height": 768})
+    tab.open("?data=digits&steps=30&judge=on&step=30")
+    tables = tab.page.get_by_test_id("confusion")
+    expect(tables).to_have_count(2)
+    for table in tables.all():
+        expect(table).to_be_in_viewport(ratio=0.99)
+
+
 def test_pointing_at_a_cell_lights_its_points(tab):
     tab.open(f"{RARE}&judge=on&step=40")
     lit = []
