@@ -128,8 +128,8 @@ export class PanelView {
     const stuck = panel.turned && !this.host.options.served;
     const how = stuck ? "To move the start, press Reset first." : "Drag the start, or click to move it.";
     const hint = `${panel.hint} ${picks ? how : ""}`.trim();
-    const { id, title, caption, keys, short, quiet } = panel;
-    const words = JSON.stringify([id, title, caption, keys, short, quiet, hint, folded]);
+    const { id, title, caption, keys, short, wide, quiet } = panel;
+    const words = JSON.stringify([id, title, caption, keys, short, wide, quiet, hint, folded]);
     this.panel = panel;
     if (words === this.words) return panel;
     this.words = words;
