@@ -50,7 +50,7 @@ class Panel:
 
     `flat` stands in for a 3-D panel where there is no WebGL. Two `short` panels share a column.
     A `quiet` caption waits under Details. An `upfront` curve is shown with the stage, where there is room.
-    A `wide` one keeps its width, and the others give way.
+    A `wide` panel keeps its width, and the others give way.
     """
 
     id: str

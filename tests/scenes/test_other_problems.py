@@ -165,3 +165,10 @@ def test_a_network_whose_test_loss_has_turned_is_called_overfit_until_lambda_is_
     assert f"lowest at step {test_loss.argmin()}," in scene.final_note
     for query in ("lam=0.01", "data=spirals", "data=iris"):
         assert not page_scene(settings(f"model=network&{query}")).final_note
+
+
+@pytest.mark.parametrize(
+    "query", ["data=circles&activation=relu&hidden=4&eta=10", "data=moons&eta=0.1&eta_after=700:800,701:0.02"]
+)
+def test_a_network_that_got_worse_on_its_training_rows_too_is_not_called_overfit(query):
+    assert not page_scene(settings(f"model=network&method=gd&{query}")).final_note

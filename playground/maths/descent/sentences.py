@@ -30,7 +30,7 @@ HALTED = {
         "No better than a straight line, {fit}",
         "with a linear activation, any number of layers adds up to one linear model",
     ),
-    ("too_few_units", ""): ("Too few units, {fit}", "two other starts did not cure it, and a larger network did"),
+    ("too_few_units", ""): ("Too few units, {fit}", "two other starts did not help much, and a larger network did"),
     ("strong_penalty", ""): ("Held back by the penalty, {fit}", "it keeps the weights too small to bend the model"),
 }
 

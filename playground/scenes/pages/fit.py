@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.common.arrays import Mask
+from playground.common.arrays import Array, Mask
 from playground.common.wording import number, percent
 from playground.data import points
 from playground.data.dataset import Dataset
@@ -159,9 +159,8 @@ def _diagnosis(run: FitRun, quality: Quality) -> str:
         return (
             f"Overfit: {percent(training, 0)} of training rows are right, but {percent(test, 0)} of test rows. {cure}"
         )
-    losses = quality.test_loss
-    if losses is not None and not problem.convex and losses[-1] - losses.min() > OVERFIT_RISE * losses[0]:
-        return f"Overfit: the loss on the test rows was lowest at step {losses.argmin():,}, and has risen since. {cure}"
+    if not problem.convex and (turn := _overfit_from(run.path.losses, quality.test_loss)) is not None:
+        return f"Overfit: the loss on the test rows was lowest at step {turn:,}, and has risen since. {cure}"
     if (
         training < POOR_ACCURACY
         and problem.is_linear
@@ -172,6 +171,14 @@ def _diagnosis(run: FitRun, quality: Quality) -> str:
             f"A straight boundary gets only {percent(training, 0)} of training rows right. Try a kernel or a network."
         )
     return ""
+
+
+def _overfit_from(training: Array, test: Array | None) -> int | None:
+    """The step since which the test loss has risen while the training loss fell. Where both rose, the run failed."""
+    if test is None:
+        return None
+    turn = int(test.argmin())
+    return turn if test[-1] - test[turn] > OVERFIT_RISE * test[0] and training[-1] < training[turn] else None
 
 
 def weights_readout(run: FitRun) -> Readout:

@@ -172,6 +172,14 @@ def test_a_cure_is_offered_before_a_change_that_only_helps(given):
     assert playground.fit(model="network", **given | advice).cause == "fits"
 
 
+def test_a_change_that_helps_the_test_rows_is_offered_before_a_cure_that_does_not():
+    given = {"model": "network", "data": "moons", "hidden": 2}
+    before = playground.fit(**given)
+    advised, larger = playground.fit(**given | before.advice), playground.fit(**given | {"hidden": (8, 8)})
+    assert larger.cause == "fits" and larger.test_accuracy <= before.test_accuracy < advised.test_accuracy
+    assert 1 - advised.train_accuracy < (1 - before.train_accuracy) / 2
+
+
 @pytest.mark.parametrize(
     "given", [{"noise": 0.6}, {"noise": 1, "balance": 0.05}, {"activation": "sigmoid", "hidden": (8, 8, 8)}]
 )
