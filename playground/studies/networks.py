@@ -49,6 +49,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
     stalled = at_rest or (path.steps >= 20 and np.ptp(late) < FLAT * abs(late[-1]))
     said_to_fall = path.steps >= 20 and verdict.cause in ("few_steps", "feature_scales") and not verdict.case
     has_risen = losses[-1] > (1 + RISEN) * losses.min() + RISEN_OF_START * losses[0]
+    swings = (np.diff(late) > 0).sum() > 1 and np.ptp(late) > RISEN * abs(late[-1])
     gains_little = late[-1] > min((1 - FLAT) * late[0], (1 + RISEN) * late.min())
     if share <= FITS and not has_risen:
         grows = not (own or problem.loss.lam) and problem.objective.cost.never_zero
@@ -65,7 +66,7 @@ def of_network(verdict: Verdict, problem: FitProblem, path: Trace) -> Verdict:
         found = "descending", "vanishing_gradients"
     elif stalled:
         found = ("converged", "at_rest_high") if at_rest else ("descending", "plateau")
-    elif said_to_fall and (np.diff(late) > 0).sum() > 1 and (has_risen or gains_little):
+    elif said_to_fall and swings and (has_risen or gains_little):
         found = "oscillating", "large_step"
     else:
         return verdict

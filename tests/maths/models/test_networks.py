@@ -144,6 +144,13 @@ def test_a_loss_that_falls_again_after_one_long_step_is_not_said_to_swing():
     assert result.status == "descending"
 
 
+def test_a_small_blip_in_a_settling_loss_is_no_swing():
+    result = playground.fit(model="network", data="moons", hidden=(16, 16))
+    late = np.array(result.losses[375:])
+    assert (np.diff(late) > 0).sum() > 1 and np.ptp(late) < 0.08 * late[-1]
+    assert result.status == "descending"
+
+
 def test_a_layer_with_no_live_unit_is_named_while_the_penalty_still_falls():
     assert playground.fit(data="moons", model="network", activation="sign(z)").cause == "dead_units"
 
